@@ -1,0 +1,1 @@
+"""What users run: the sources of a change, its assessment, and the front ends."""
