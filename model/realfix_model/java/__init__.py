@@ -1,0 +1,1 @@
+"""Parsing, members and tree diffs."""

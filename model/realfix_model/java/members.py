@@ -1,0 +1,182 @@
+"""A Java file as a list of members."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import tree_sitter
+
+from realfix_model.java.recovery import blank_out, broken_spans
+from realfix_model.java.source import Source
+from realfix_model.java.tree import COMMENTS, TYPE_DECLARATIONS, Node, build_tree, parse
+
+MAX_MEMBER_NODES = 200_000
+MAX_NESTING = 2_000
+
+_KINDS = {
+    "method_declaration": "method",
+    "annotation_type_element_declaration": "method",
+    "constructor_declaration": "constructor",
+    "compact_constructor_declaration": "constructor",
+    "field_declaration": "field",
+    "constant_declaration": "field",
+    "local_variable_declaration": "field",  # at the top of a compact source file
+    "enum_constant": "constant",
+    "static_initializer": "initializer",
+    "block": "initializer",
+} | dict.fromkeys(TYPE_DECLARATIONS, "type")
+_NOT_A_NAME = re.compile(r"/\*.*?\*/|//[^\n]*|@[\w.]+(\s*\([^)]*\))?", re.DOTALL)
+_DECLARED_NAME = re.compile(r"([\w$]+)\s*[(=;]")
+
+
+@dataclass(eq=False)
+class Member:
+    """A method, constructor, field, enum constant, initializer, or the header of a type.
+
+    Lambdas, and anonymous and local classes, are part of the member that holds them.
+    """
+
+    kind: str
+    owner: str
+    name: str
+    syntax: tree_sitter.Node
+    source: Source
+
+    @property
+    def qualified_name(self) -> str:
+        return f"{self.owner}.{self.name}" if self.owner else self.name
+
+    @property
+    def start(self) -> int:
+        return self.syntax.start_byte
+
+    @cached_property
+    def end(self) -> int:
+        body = self.syntax.child_by_field_name("body") if self.holds_members else None
+        return body.start_byte if body else self.syntax.end_byte
+
+    @property
+    def holds_members(self) -> bool:
+        return self.kind in ("type", "constant")
+
+    @cached_property
+    def text(self) -> str:
+        return self.source.between(self.start, self.end)
+
+    @property
+    def line(self) -> int:
+        """The line of the name, which annotations may precede."""
+        return self.source.line_of((_name_node(self.syntax) or self.syntax).start_byte)
+
+    @property
+    def first_line(self) -> int:
+        return self.source.line_of(self.start)
+
+    @property
+    def end_line(self) -> int:
+        return self.source.line_of(self.end - 1)
+
+    @property
+    def doc(self) -> str:
+        previous = self.syntax.prev_sibling
+        text = _text(previous, self.source) if previous and previous.type in COMMENTS else ""
+        return text if text.startswith("/**") else ""
+
+    @cached_property
+    def tree(self) -> Node:
+        return build_tree(self.syntax, self.source, without_body=self.holds_members)
+
+    @cached_property
+    def parameter_types(self) -> tuple[str, ...]:
+        parameters = self.tree.child("parameters")
+        return tuple(
+            "".join(
+                node.label
+                for part in parameter.children
+                if part.field != "name" and part.type not in ("modifiers", "variable_declarator")
+                for node in part.walk()
+            )
+            for parameter in (parameters.children if parameters else [])
+        )
+
+    @property
+    def over_limit(self) -> str | None:
+        """Why the member is too large to assess, if it is."""
+        if not self.holds_members and self.syntax.descendant_count > MAX_MEMBER_NODES:
+            return f"over the limit of {MAX_MEMBER_NODES:,} syntax nodes"
+        if self.tree.height > MAX_NESTING:
+            return f"nested deeper than the limit of {MAX_NESTING:,} levels"
+        return None
+
+
+@dataclass(frozen=True)
+class Broken:
+    """Code that does not parse."""
+
+    line: int
+    text: str
+
+    @property
+    def name(self) -> str:
+        declared = _DECLARED_NAME.search(_NOT_A_NAME.sub("", self.text))
+        return declared[1] if declared else ""
+
+
+class JavaFile:
+    """The members that parse, in source order, and the code that does not."""
+
+    def __init__(self, text: str) -> None:
+        self.source = Source(text)
+        self.syntax = parse(self.source.data)
+        self.members: list[Member] = []
+        self.broken: list[Broken] = []
+        if self.syntax.has_error:
+            spans = broken_spans(self.source.data)
+            recovered = parse(blank_out(self.source.data, spans))
+            if not recovered.has_error:
+                self.syntax = recovered
+                self.broken = [self._broken(start, end) for start, end in spans]
+        self._collect()
+
+    def _collect(self) -> None:
+        stack = [("", syntax) for syntax in reversed(self.syntax.named_children)]
+        while stack:
+            owner, syntax = stack.pop()
+            kind = _KINDS.get(syntax.type)
+            if kind is None:
+                if syntax.has_error:
+                    self.broken.append(self._broken(syntax.start_byte, syntax.end_byte))
+                continue
+            name = _name_node(syntax)
+            unnamed = "<clinit>" if syntax.type == "static_initializer" else "<init>"
+            member = Member(kind, owner, _text(name, self.source) if name else unnamed, syntax, self.source)
+            parts = (
+                [part for part in syntax.children if part.start_byte < member.end] if syntax.has_error else []
+            )
+            if any(part.has_error for part in parts):
+                self.broken.append(self._broken(member.start, member.end))
+            else:
+                self.members.append(member)
+            if member.holds_members:
+                stack.extend((member.qualified_name, inner) for inner in reversed(list(_body_of(syntax))))
+
+    def _broken(self, start: int, end: int) -> Broken:
+        return Broken(self.source.line_of(start), self.source.between(start, end))
+
+
+def _body_of(syntax: tree_sitter.Node) -> Iterator[tree_sitter.Node]:
+    body = syntax.child_by_field_name("body")
+    for child in body.named_children if body else []:
+        if child.type == "enum_body_declarations":
+            yield from child.named_children
+        else:
+            yield child
+
+
+def _name_node(syntax: tree_sitter.Node) -> tree_sitter.Node | None:
+    return (syntax.child_by_field_name("declarator") or syntax).child_by_field_name("name")
+
+
+def _text(syntax: tree_sitter.Node, source: Source) -> str:
+    return source.between(syntax.start_byte, syntax.end_byte)

@@ -1,0 +1,82 @@
+"""Confines a syntax error to the member that holds it.
+
+After an unclosed brace or quote the parser swallows the members that follow. Indentation still shows
+where each begins, so the file is cut there, and the pieces that do not parse are blanked out.
+"""
+
+import re
+from collections.abc import Iterator
+
+from realfix_model.java.tree import parse
+
+_LINE = re.compile(rb"^([ \t]*)(\S)", re.MULTILINE)
+_TYPE_HEADER = re.compile(rb"[^{;=]*?\b(class|interface|enum|record)\s+\w[^{;]*\{")
+# Annotations and comments at a member's own indentation cut it into several pieces.
+_MOST_PIECES_IN_A_MEMBER = 12
+_DEEPEST_TYPE = 8
+_SURROUNDINGS = {
+    b"": [(b"", b"")],
+    b"enum": [(b"enum E{;", b"\n}"), (b"enum E{", b"\n}")],
+    b"interface": [(b"interface I{", b"\n}"), (b"@interface I{", b"\n}")],
+    b"class": [(b"class C{", b"\n}")],
+    b"record": [(b"class C{", b"\n}")],
+}
+
+Span = tuple[int, int]
+
+
+def broken_spans(data: bytes) -> list[Span]:
+    """The byte ranges that keep the file from parsing."""
+    spans: list[Span] = []
+    for start, end in _broken_in(data, 0, len(data), b"", 0):
+        # An annotation belongs to the broken member after it.
+        if spans and spans[-1][1] == start and data[slice(*spans[-1])].rstrip()[-1:] not in b";}":
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return spans
+
+
+def blank_out(data: bytes, spans: list[Span]) -> bytes:
+    """Spaces in place of the spans, so that all other code keeps its offset."""
+    blanked = bytearray(data)
+    for start, end in spans:
+        blanked[start:end] = b" " * (end - start)
+    return bytes(blanked)
+
+
+def _broken_in(data: bytes, start: int, end: int, container: bytes, depth: int) -> Iterator[Span]:
+    cuts = [*_piece_starts(data, start, end), end]
+    first = 0
+    while first < len(cuts) - 1:
+        ends = range(first + 1, min(first + 1 + _MOST_PIECES_IN_A_MEMBER, len(cuts)))
+        whole = next((last for last in ends if _parses(data[cuts[first] : cuts[last]], container)), None)
+        if whole:
+            first = whole
+            continue
+        piece_start, piece_end = cuts[first], cuts[first + 1]
+        header = _TYPE_HEADER.match(data, piece_start, piece_end)
+        closing = data.rfind(b"}", piece_start, piece_end)
+        if header and closing >= header.end() and depth < _DEEPEST_TYPE:
+            yield from _broken_in(data, header.end(), closing, header[1], depth + 1)
+        elif not _annotates_type(data, cuts, first):
+            yield piece_start, piece_end
+        first += 1
+
+
+def _annotates_type(data: bytes, cuts: list[int], first: int) -> bool:
+    for start, end in zip(cuts[first:], cuts[first + 1 : first + _MOST_PIECES_IN_A_MEMBER], strict=False):
+        if _TYPE_HEADER.match(data, start, end):
+            return start != cuts[first]
+        if not data[start:end].lstrip().startswith(b"@"):
+            break
+    return False
+
+
+def _piece_starts(data: bytes, start: int, end: int) -> list[int]:
+    lines = [line for line in _LINE.finditer(data, start, end) if line[2] not in b"{})*"]
+    margin = next((len(line[1].expandtabs(4)) for line in lines if line[2] != b"/"), 0)
+    return [line.start() for line in lines if len(line[1].expandtabs(4)) == margin]
+
+
+def _parses(piece: bytes, container: bytes) -> bool:
+    return any(not parse(head + piece + tail).has_error for head, tail in _SURROUNDINGS[container])
