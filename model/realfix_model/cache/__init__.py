@@ -1,0 +1,1 @@
+"""The CACHE model: its input, its network and its runtimes."""

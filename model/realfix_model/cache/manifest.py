@@ -1,0 +1,93 @@
+"""A model folder's files, and the manifest that describes them."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from realfix_model.errors import RealfixError
+
+FORMAT_VERSION = 1
+SHIPPED = Path(__file__).parent / "weights"
+
+MANIFEST = "manifest.json"
+FLOAT_WEIGHTS = "network.safetensors"
+INT8_ENCODER = "encoder.int8.onnx"
+INT8_CLASSIFIER = "classifier.int8.onnx"
+
+
+@dataclass(frozen=True)
+class Config:
+    """The network's sizes, and how it is trained."""
+
+    subtoken_size: int = 64
+    node_type_size: int = 32
+    lstm_size: int = 32
+    tree_size: int = 160
+    bilinear_rank: int = 32
+    hidden_size: int = 128
+    dropout: float = 0.2
+    batch_size: int = 128
+    learning_rate: float = 2e-3
+    steps: int = 600
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Risk is the sigmoid of `slope * logit + intercept`.
+
+    A high risk is marked unasked only where the network's second output, how unlike an everyday edit the
+    change is, reaches `unusual_from`.
+    """
+
+    slope: float = 1.0
+    intercept: float = 0.0
+    unusual_from: float = 0.0
+
+
+class ReliabilityBin(NamedTuple):
+    """Of `patches` on unseen bugs with a risk in this range, the share that was wrong, at even odds."""
+
+    low: float
+    high: float
+    patches: int
+    wrong: float
+
+
+@dataclass(frozen=True)
+class Manifest:
+    config: Config
+    calibration: Calibration
+    subtokens: list[str]
+    node_types: list[str]
+    reliability: list[ReliabilityBin] = field(default_factory=list)
+    data: dict[str, Any] = field(default_factory=dict)
+    figures: dict[str, Any] = field(default_factory=dict)
+
+    def write(self, folder: Path) -> None:
+        content = {"format_version": FORMAT_VERSION} | asdict(self)
+        lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in content.items()]
+        (folder / MANIFEST).write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+
+    @staticmethod
+    def read(folder: Path) -> "Manifest":
+        try:
+            content = json.loads((folder / MANIFEST).read_bytes())
+            version = content.pop("format_version")
+            if version != FORMAT_VERSION:
+                raise broken_folder(
+                    folder, f"its format is {version}, and this realfix reads {FORMAT_VERSION}"
+                )
+            calibration = Calibration(**{key: float(value) for key, value in content["calibration"].items()})
+            reliability = [ReliabilityBin(*row) for row in content["reliability"]]
+            parsed = {"config": Config(**content["config"]), "calibration": calibration}
+            return Manifest(**content | parsed | {"reliability": reliability})
+        except OSError as error:
+            raise broken_folder(folder, f"{MANIFEST}: {error.strerror}") from error
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise broken_folder(folder, f"{MANIFEST} is damaged ({error})") from error
+
+
+def broken_folder(folder: Path, cause: str) -> RealfixError:
+    return RealfixError(f"cannot use the model folder {folder}: {' '.join(cause.split())}")

@@ -1,0 +1,1 @@
+"""Builds a model folder from labelled patches. Needs the torch extra."""
