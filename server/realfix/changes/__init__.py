@@ -1,0 +1,1 @@
+"""The index, the working tree or commits -> one `Change`."""

@@ -1,0 +1,163 @@
+"""The only place that runs git. It reads, runs none of the repository's commands, and stays offline.
+
+GitPython's `Repo` reads the index and the objects itself, and gets newer formats and a hook's temporary
+index wrong. Its `Git` runs plumbing commands, which are right everywhere and heed no diff settings.
+"""
+
+import os
+import subprocess
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from realfix_model.errors import RealfixError
+
+try:
+    from git import Git as Git
+    from git import GitCommandError, GitCommandNotFound
+except ImportError as error:
+    raise RealfixError("git is not installed, or not on the PATH") from error
+
+MAX_FILE_MEGABYTES = 5
+MAX_FILE_BYTES = MAX_FILE_MEGABYTES * 1024 * 1024
+
+# No lock or refresh of the index, and no fetch of what a partial clone lacks.
+_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+_OPTIONS = ["-c", "core.fsmonitor=false"]
+_RAW_DIFF = ("--raw", "-z", "--no-abbrev", "--find-renames", "--ignore-submodules=all")
+
+
+class Unreadable(Exception):
+    """One file cannot be assessed. The message is its reason in `skipped`."""
+
+
+class Entry(NamedTuple):
+    """A line of a raw diff. A blob is `None` where the side is no regular file."""
+
+    status: str
+    old_path: str
+    path: str
+    old_blob: str | None
+    new_blob: str | None
+
+
+class Repository:
+    def __init__(self, start: Path) -> None:
+        """The repository that holds the folder `start`. It may be bare. One thread at a time may use it."""
+        self._options = _OPTIONS
+        self._git = _runner(start)
+        self.root = start
+        if not start.is_dir():
+            raise RealfixError(f"{start} is not a folder")
+        try:
+            facts = self.text("rev-parse", "--is-inside-work-tree", "--absolute-git-dir", "--show-cdup")
+        except RealfixError as error:
+            if "not a git repository" in str(error):
+                raise RealfixError(f"{start} is not in a git repository") from error
+            raise
+        inside, git_dir, *up = facts.split("\n")
+        self.has_work_tree = inside == "true"
+        self.git_dir = Path(git_dir)
+        self.root = start.joinpath(*up).resolve() if self.has_work_tree else start
+        self._git = _runner(self.root)
+
+    def run(self, *arguments: str) -> bytes:
+        try:
+            return self._git.execute(
+                [Git.GIT_PYTHON_GIT_EXECUTABLE, *self._options, *arguments],
+                istream=subprocess.DEVNULL,
+                stdout_as_string=False,
+                strip_newline_in_stdout=False,
+            )
+        except GitCommandError as error:
+            complaint = error.stderr.strip().removeprefix("stderr: '").removesuffix("'").split("\n")[0]
+            raise RealfixError(f"git {arguments[0]} failed: {complaint.removeprefix('fatal: ')}") from error
+        except GitCommandNotFound as error:
+            raise RealfixError(f"cannot run git in {self.root}") from error
+
+    def text(self, *arguments: str) -> str:
+        return os.fsdecode(self.run(*arguments)).removesuffix("\n")
+
+    def names(self, *arguments: str) -> list[str]:
+        """The output of a command that was given `-z`."""
+        return os.fsdecode(self.run(*arguments)).split("\0")[:-1]
+
+    def commit(self, revision: str) -> str | None:
+        try:
+            return self.text("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+        except RealfixError:
+            return None
+
+    @cached_property
+    def empty_tree(self) -> str:
+        return self.text("hash-object", "-t", "tree", "--no-filters", "--stdin")
+
+    @property
+    def is_shallow(self) -> bool:
+        return self.text("rev-parse", "--is-shallow-repository") == "true"
+
+    def diff_trees(self, old: str, new: str) -> list[Entry]:
+        return list(_entries(self.names("diff-tree", "-r", *_RAW_DIFF, old, new, "--")))
+
+    def diff_index(self, base: str, *options: str) -> list[Entry]:
+        """`base` against the working tree, or with `--cached` against the index."""
+        if not self.has_work_tree:
+            raise RealfixError(f"{self.root} has no working tree; name a range of commits, as in A..B")
+        self._switch_filters_off()
+        return list(_entries(self.names("diff-index", *_RAW_DIFF, *options, base, "--")))
+
+    def blob(self, name: str) -> bytes:
+        try:
+            _require_small(self._git.get_object_header(name)[2])
+            return self._git.get_object_data(name)[3]
+        except (ValueError, BrokenPipeError) as error:
+            self._git.clear_cache()
+            raise Unreadable("its content is not in this clone, which may be a partial one") from error
+
+    def saved_file(self, path: str) -> bytes:
+        file = self.root / path
+        try:
+            _require_small(file.stat().st_size)
+            return file.read_bytes()
+        except OSError as error:
+            raise Unreadable(f"cannot be read: {error.strerror}") from error
+
+    def close(self) -> None:
+        """Ends the git processes that serve blobs. They start again when needed."""
+        self._git.clear_cache()
+
+    def _switch_filters_off(self) -> None:
+        """To see whether a file changed, git may pipe it through a command that the repository names."""
+        keys = self.names("config", "--list", "--name-only", "-z")
+        drivers = {key.rpartition(".")[0] for key in keys if key.startswith("filter.")}
+        keys = [f"{driver}.{key}" for driver in drivers for key in ("clean", "process", "required")]
+        # `-c` cannot name a driver that has `=` in its name.
+        self._git.update_environment(REALFIX_NOTHING="")
+        self._options = [*_OPTIONS, *(f"--config-env={key}=REALFIX_NOTHING" for key in keys)]
+
+
+def _runner(folder: Path) -> Git:
+    git = Git(folder)
+    git.update_environment(**_ENVIRONMENT)
+    return git
+
+
+def _require_small(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise Unreadable(f"over the size limit of {MAX_FILE_MEGABYTES} MB")
+
+
+def _entries(words: list[str]) -> Iterator[Entry]:
+    rest = iter(words)
+    for header in rest:
+        old_mode, new_mode, old_blob, new_blob, status = header[1:].split()
+        old_path = next(rest)
+        path = next(rest) if status[0] in "RC" else old_path
+        yield Entry(
+            status[0],
+            old_path,
+            path,
+            old_blob if old_mode.startswith("100") else None,
+            new_blob if new_mode.startswith("100") else None,
+        )

@@ -1,0 +1,1 @@
+"""A `Report`, written out for people and for programs."""

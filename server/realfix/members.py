@@ -1,0 +1,82 @@
+"""From a change's files to its changed members."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from realfix.changes.change import Change, FileChange, Skipped
+from realfix.conventions import is_generated, is_test
+from realfix_model.java.members import JavaFile, Member
+from realfix_model.java.pairing import FilePair, MemberChange, changed_members
+from realfix_model.progress import Progress
+
+
+@dataclass(frozen=True)
+class ParsedChange:
+    files: list[FilePair]
+    members: list[MemberChange]  # of test code too, and the headers of types
+    skipped: list[Skipped]
+
+    @property
+    def production(self) -> list[MemberChange]:
+        """What the model scores."""
+        return [
+            change
+            for change in self.members
+            if change.member.kind != "type" and not is_test(change.file.path)
+        ]
+
+
+@lru_cache(maxsize=16)
+def parse_file(text: str | None) -> JavaFile:
+    """Cached, since an editor asks about the same HEAD text at every keystroke."""
+    return JavaFile(text or "")
+
+
+def parse_change(change: Change, progress: Progress) -> ParsedChange:
+    skipped = list(change.skipped)
+    pairs: dict[FilePair, FileChange] = {}
+    for file in progress(change.files, "Parsing"):
+        if reason := _reason_to_skip(file):
+            skipped.append(Skipped(file.path, reason))
+            continue
+        pair = FilePair(file.path, parse_file(file.before), parse_file(file.after))
+        pairs[pair] = file
+        for part in pair.newly_broken:
+            what = f"`{part.name}`" if part.name else "the code"
+            version = "" if part in pair.after.broken else " of the old text"
+            skipped.append(Skipped(file.path, f"{what} at line {part.line}{version} does not parse"))
+    members = []
+    for member in changed_members(list(pairs)):
+        if any(_comes_from(parent, member) for parent in pairs[member.file].other_parents):
+            continue
+        if limit := next(
+            filter(None, (side.over_limit for side in (member.before, member.after) if side)), None
+        ):
+            skipped.append(Skipped(member.file.path, f"`{member.member.qualified_name}` is {limit}"))
+        else:
+            members.append(member)
+    return ParsedChange(list(pairs), members, skipped)
+
+
+def _reason_to_skip(file: FileChange) -> str | None:
+    texts = [text for text in (file.before, file.after) if text is not None]
+    if any("\0" in text[:100] for text in texts):
+        return "is binary or UTF-16; save it as UTF-8"
+    # A notice that arrives with the change does not hide the change.
+    if is_generated(file.old_path, texts[0]) and is_generated(file.path, texts[-1]):
+        return "generated source"
+    return None
+
+
+def _comes_from(parent: str | None, change: MemberChange) -> bool:
+    """Whether the other side of a merge already has the member as it now is."""
+
+    def is_version(member: Member) -> bool:
+        mine = change.member
+        return (member.owner, member.name) == (mine.owner, mine.name) and (
+            member.tree.hash == mine.tree.hash
+            if change.after
+            else member.parameter_types == mine.parameter_types
+        )
+
+    return any(map(is_version, parse_file(parent).members)) == bool(change.after)

@@ -1,0 +1,75 @@
+"""What an assessment found. Every front end shows this, and computes nothing of its own."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from realfix.changes.change import Skipped
+
+if TYPE_CHECKING:
+    from realfix_model.java.pairing import MemberChange
+
+SEVERITIES = ("information", "warning", "error")
+RISK_RULE = "overfitting-risk"
+
+
+@dataclass(frozen=True)
+class Related:
+    """The other end of a finding's evidence."""
+
+    path: str
+    line: int
+    message: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Lines count from 1 in the new text. In a message, backticks mark code and all else is plain text."""
+
+    rule: str
+    severity: str
+    path: str
+    line: int
+    end_line: int
+    message: str
+    related: tuple[Related, ...] = ()
+
+
+@dataclass(frozen=True)
+class MemberRisk:
+    change: MemberChange
+    risk: float
+
+    @property
+    def path(self) -> str:
+        return self.change.file.path
+
+    @property
+    def name(self) -> str:
+        return self.change.member.qualified_name
+
+    @property
+    def line(self) -> int:
+        return self.change.after.line if self.change.after else self.change.changed_lines[0]
+
+    def holds(self, finding: Finding) -> bool:
+        after = self.change.after
+        first, last = (after.first_line, after.end_line) if after else (self.line, self.line)
+        return finding.path == self.path and first <= finding.line <= last
+
+
+@dataclass(frozen=True)
+class Report:
+    """`risk` is that of all `members` as one patch, and `None` where no production member changed."""
+
+    risk: float | None = None
+    members: list[MemberRisk] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)  # those that were looked at
+
+    def fails(self, severity: str) -> bool:
+        """Whether a finding is at or above the severity."""
+        failing = SEVERITIES[SEVERITIES.index(severity) :] if severity in SEVERITIES else ()
+        return any(finding.severity in failing for finding in self.findings)
