@@ -1,0 +1,3 @@
+from realfix.cli.main import run
+
+run()

@@ -1,0 +1,1 @@
+"""The terminal front end. A command imports what it needs only when it runs."""
