@@ -1,0 +1,30 @@
+"""The rules that findings name, and where the manual explains them. Loads no parser."""
+
+from pathlib import Path
+
+RULES = {
+    "special-cased-input": "Production code answers for a test's own input.",
+    "test-detection": "Production code senses that it is under test.",
+    "swallowed-exception": "A failure is dropped, or turned into a default.",
+    "dead-condition": "A condition is made constant, or code unreachable.",
+    "removed-check": "A validation or a throw that others rely on is dropped.",
+    "stubbed-logic": "A computation no longer depends on its input.",
+    "disabled-test": "A test is stopped from running.",
+    "deleted-test": "A test or a case is removed while its subject remains.",
+    "weakened-assertion": "A test accepts more than it did.",
+    "rewritten-expectation": "A test expects something else, and no change of behaviour explains it.",
+    "mocked-subject": "A test stubs the very thing that it checks.",
+    "excluded-in-build": "The build skips tests or ignores their failures.",
+    "overfitting-risk": "The model finds the change like those that pass their tests and are wrong.",
+    "accepted-finding": "A comment that arrives with the change accepts a finding.",
+    "loosened-setting": "The change makes realfix.toml more lenient.",
+}
+
+
+def help_uri(rule: str) -> str:
+    """The rule's entry in the manual that is installed with the package."""
+    package = Path(__file__).resolve().parent
+    installed = package / "manual" / "rules.md"
+    # An editable install runs from the source tree, where the manual is not inside the package.
+    page = installed if installed.exists() else package.parents[1] / "docs" / "rules.md"
+    return f"{page.as_uri()}#{rule if rule in RULES else 'rules'}"
