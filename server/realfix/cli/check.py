@@ -6,19 +6,29 @@ from realfix.changes.change import Change
 from realfix.changes.repository import Repository
 from realfix.cli.options import add_report_options, assessor
 from realfix.cli.terminal import print_report, show_progress
-from realfix_model.errors import RealfixError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
-    source.add_argument("range", nargs="?", metavar="A..B", help="two commits; A...B starts where B left A")
+    source.add_argument(
+        "sources",
+        nargs="*",
+        default=[],
+        metavar="A..B | PATCH",
+        help="two commits (A...B starts where B left A), patch files, or - for a diff on standard input",
+    )
     source.add_argument("--worktree", action="store_true", help="assess the saved files, staged or not")
     parser.add_argument("--quiet", action="store_true", help="print nothing where no Java changed")
     add_report_options(parser)
 
 
 def run(options: Namespace) -> int:
-    change = _change(Repository(Path.cwd()), options)
+    repository = Repository(Path.cwd())
+    if len(options.sources) > 1:
+        from realfix.cli.patches import compare
+
+        return compare(repository, options)
+    change = _change(repository, options)
     if options.quiet and not (change.files or change.skipped):
         return 0
     report = assessor(options, show_progress)(change)
@@ -27,8 +37,11 @@ def run(options: Namespace) -> int:
 
 
 def _change(repository: Repository, options: Namespace) -> Change:
-    if options.range is None:
+    if not options.sources:
         return from_git.worktree(repository) if options.worktree else from_git.staged(repository)
-    if ".." not in options.range:
-        raise RealfixError(f"`{options.range}` is not a range of commits, such as A..B or A...B")
-    return from_git.commit_range(repository, options.range)
+    source = options.sources[0]
+    if ".." in source and ".." not in Path(source).parts[:-1] and not Path(source).exists():
+        return from_git.commit_range(repository, source)
+    from realfix.cli.patches import patch_change
+
+    return patch_change(repository, source)

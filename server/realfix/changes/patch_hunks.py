@@ -1,0 +1,77 @@
+"""Applies hunks to a text, and remembers which line of the patch shows each line of the result."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from realfix.changes.patch_text import Hunk, PatchError
+
+_OPPOSITE = str.maketrans("+-", "-+")
+# Exactly first. Chats and mail programs change tabs and spaces.
+_COMPARED_AS: tuple[Callable[[str], str], ...] = (str, lambda line: "".join(line.split()))
+
+
+@dataclass(frozen=True)
+class Patched:
+    lines: list[str]
+    shown_at: list[int | None]  # for each line
+    terminated: bool
+
+    @staticmethod
+    def of(text: str) -> "Patched":
+        lines = text.removesuffix("\n").split("\n") if text else []
+        return Patched(lines, [None] * len(lines), not text or text.endswith("\n"))
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines) + ("\n" if self.lines and self.terminated else "")
+
+
+def undoing(hunk: Hunk) -> Hunk:
+    rows = [row._replace(sign=row.sign.translate(_OPPOSITE)) for row in hunk.rows]
+    return replace(hunk, rows=rows, unterminated=hunk.unterminated.translate(_OPPOSITE))
+
+
+def apply_hunks(old: Patched, hunks: Sequence[Hunk], path: str) -> Patched:
+    lines, shown_at, terminated = list(old.lines), list(old.shown_at), old.terminated
+    shift = 0
+    for number, hunk in enumerate(hunks, 1):
+        expected = None if hunk.start is None else hunk.start + shift
+        at = _place(lines, hunk, expected, f"hunk {number} ({hunk.header}) of {path}")
+        for row in hunk.rows:
+            if row.sign == "-":
+                del lines[at], shown_at[at]
+                continue
+            if row.sign == "+":
+                lines.insert(at, row.text)
+                shown_at.insert(at, row.line)
+            shown_at[at] = shown_at[at] or row.line
+            at += 1
+        if hunk.start is not None:
+            shift = at - hunk.start - sum(row.sign != "+" for row in hunk.rows)
+        if hunk.unterminated:
+            terminated = hunk.unterminated == "-"
+        if at < len(lines) and hunk.rows[-1].sign == "-":  # nothing else shows where the lines went
+            shown_at[at] = shown_at[at] or hunk.rows[-1].line
+    return Patched(lines, shown_at, terminated)
+
+
+def _place(lines: list[str], hunk: Hunk, expected: int | None, name: str) -> int:
+    """Where the hunk's old lines are. Of several places, the nearest to the one that its header gives."""
+    wanted = [row.text for row in hunk.rows if row.sign != "+"]
+    if not wanted:
+        if lines and (expected is None or expected > len(lines)):
+            raise PatchError(f"{name} has no context lines to place it by", hunk.line)
+        return max(0, expected or 0) if lines else 0
+    if expected is not None and expected >= 0 and lines[expected : expected + len(wanted)] == wanted:
+        return expected
+    for key in _COMPARED_AS:
+        have, want = [*map(key, lines)], [*map(key, wanted)]
+        places = [at for at, line in enumerate(have) if line == want[0] and have[at : at + len(want)] == want]
+        if expected is None and len(places) > 1:
+            raise PatchError(f"{name} fits in {len(places)} places and gives no line number", hunk.line)
+        if places:
+            return min(places, key=lambda at: abs(at - (expected or 0)))
+    present = set(have)
+    missing = next((text for text, line in zip(wanted, want, strict=True) if line not in present), None)
+    cause = f"has no line `{missing.strip()[:80]}`" if missing else "does not have its lines in that order"
+    raise PatchError(f"{name} does not apply: the file {cause}", hunk.line)
