@@ -51,6 +51,8 @@ FORMS = {
     "no numbers": ranges(diff(), "@@ ... @@"),
     "tabs for spaces": diff().replace("     public", " \tpublic"),
     "blank context stripped": diff(context=9).replace("\n \n", "\n\n"),
+    "blank context lost": diff(context=9).replace("\n \n", "\n"),
+    "a stray blank line": diff().replace("total = 0;\n", "total = 0;\n   \n"),
     "context without its space": diff(context=9).replace(" public class", "public class"),
     "fenced": f"The fix:\n\n```diff\n{ranges(diff(), '@@ -1,3 +1,4 @@')}```\n\n- It starts at 0.\n+ Done\n",
     "fenced in a list": "1. Apply:\n" + re.sub("(?m)^", "   ", f"```diff\n{diff()}```") + "\n2. Test.",

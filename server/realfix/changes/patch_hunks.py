@@ -6,8 +6,18 @@ from dataclasses import dataclass, replace
 from realfix.changes.patch_text import Hunk, PatchError
 
 _OPPOSITE = str.maketrans("+-", "-+")
-# Exactly first. Chats and mail programs change tabs and spaces.
-_COMPARED_AS: tuple[Callable[[str], str], ...] = (str, lambda line: "".join(line.split()))
+
+
+def _squeezed(line: str) -> str:
+    return "".join(line.split())
+
+
+# Exactly first. Chats and mail programs change tabs and spaces, and add or lose blank lines.
+_COMPARISONS: tuple[tuple[Callable[[str], str], bool], ...] = (
+    (str, True),
+    (_squeezed, True),
+    (_squeezed, False),
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,11 @@ def apply_hunks(old: Patched, hunks: Sequence[Hunk], path: str) -> Patched:
         expected = None if hunk.start is None else hunk.start + shift
         at = _place(lines, hunk, expected, f"hunk {number} ({hunk.header}) of {path}")
         for row in hunk.rows:
+            if row.sign != "+" and row.text.strip():
+                while not lines[at].strip():
+                    at += 1
+            elif row.sign != "+" and (at == len(lines) or lines[at].strip()):
+                continue
             if row.sign == "-":
                 del lines[at], shown_at[at]
                 continue
@@ -64,14 +79,17 @@ def _place(lines: list[str], hunk: Hunk, expected: int | None, name: str) -> int
         return max(0, expected or 0) if lines else 0
     if expected is not None and expected >= 0 and lines[expected : expected + len(wanted)] == wanted:
         return expected
-    for key in _COMPARED_AS:
-        have, want = [*map(key, lines)], [*map(key, wanted)]
-        places = [at for at, line in enumerate(have) if line == want[0] and have[at : at + len(want)] == want]
+    for key, blanks_count in _COMPARISONS:
+        numbers = [at for at, line in enumerate(lines) if blanks_count or line.strip()]
+        have = [key(lines[at]) for at in numbers]
+        want = [key(text) for text in wanted if blanks_count or text.strip()]
+        starts = (at for at, line in enumerate(have) if [line] == want[:1])
+        places = [numbers[at] for at in starts if have[at : at + len(want)] == want]
         if expected is None and len(places) > 1:
             raise PatchError(f"{name} fits in {len(places)} places and gives no line number", hunk.line)
         if places:
             return min(places, key=lambda at: abs(at - (expected or 0)))
-    present = set(have)
-    missing = next((text for text, line in zip(wanted, want, strict=True) if line not in present), None)
+    present = {"", *have}
+    missing = next((text for text in wanted if _squeezed(text) not in present), None)
     cause = f"has no line `{missing.strip()[:80]}`" if missing else "does not have its lines in that order"
     raise PatchError(f"{name} does not apply: the file {cause}", hunk.line)

@@ -84,6 +84,8 @@ class Locator:
         if patch.action in ("rename", "copy"):
             return patch.old_name, patch.new_name
         old, new = patch.old_name or patch.new_name, patch.new_name or patch.old_name
+        if patch.from_git and old == new:  # --no-prefix
+            return old, new
         (old_top, _, old_rest), (new_top, _, new_rest) = old.partition("/"), new.partition("/")
         if {old_top, new_top} <= {"a", "b"} and old_rest and not self._files.is_tracked(old):
             return old_rest, new_rest
