@@ -1,7 +1,7 @@
 """Patch text -> `Change`. The patch is applied in memory, and nothing is written."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from realfix.changes.change import Change, FileChange, Skipped
@@ -79,10 +79,9 @@ def read_patch(text: str, repository: Repository, folder: Path | None = None) ->
             patch.change.skipped.append(Skipped(path, str(reason)))
             continue
         after = result.text if result and path == history.path else None
-        is_new = history.steps[0].action == "copy" or not is_assessed(history.old_path)
-        file = FileChange(path, history.old_path, before, after)
-        if is_new or before is None:
-            file = replace(file, old_path=path, before=None)
+        old_path = path if history.steps[0].action in ("add", "copy") else history.old_path
+        is_new = history.steps[0].action == "copy" or not is_assessed(old_path)
+        file = FileChange(path, old_path, None if is_new else before, after)
         if file.before != file.after or file.old_path != path:
             patch.change.files.append(file)
             patch._shown_at[path] = result.shown_at if result else []
