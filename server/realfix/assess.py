@@ -1,28 +1,60 @@
 """Change -> Report: the only road, for every front end."""
 
-from realfix.changes.change import Change
+from dataclasses import replace
+
+from realfix.acceptance import apply_acceptances
+from realfix.changes.change import Change, Skipped
+from realfix.conventions import SETTINGS_FILE
+from realfix.project_settings import ProjectSettings, settings_for
 from realfix.report import RISK_RULE, Finding, MemberRisk, Report
 from realfix.scoring import Scorer
 from realfix_model.progress import Progress, silent
 from realfix_model.risk import describe, meaning_of
 
 
-def assess(change: Change, scorer: Scorer, progress: Progress = silent) -> Report:
+def assess(change: Change, scorer: Scorer, progress: Progress = silent, strict: bool = False) -> Report:
+    """With `strict`, acceptances and looser settings that arrive with the change do not count."""
     if not change.files:
         return Report(skipped=change.skipped)
-    # A commit with no Java in it loads no parser.
+    # A commit with nothing to assess loads no parser.
+    from realfix.findings.run import find_fakes
     from realfix.members import parse_change
 
-    parsed = parse_change(change, progress)
-    risk, members, findings = None, [], []
+    settings, loosened = settings_for(change, strict)
+    change = _without_excluded(change, settings)
+    parsed = parse_change(change, progress, settings.is_test)
+    findings, defeated = find_fakes(change, parsed, progress)
+    risk, members = None, []
     if production := parsed.production:
         whole, scores = scorer.score(production, progress)
         risk = whole.risk
         members = [MemberRisk(member, score.risk) for member, score in zip(production, scores, strict=True)]
-        findings = [
+        findings += [
             _risk_finding(member) for member, score in zip(members, scores, strict=True) if score.marked
         ]
-    return Report(risk, members, findings, parsed.skipped, [file.path for file in parsed.files])
+    findings = [finding for finding in findings + loosened if settings.rank(finding.rule)]
+    findings = [
+        replace(finding, severity=settings.severity.get(finding.rule, finding.severity))
+        for finding in apply_acceptances(findings, change, strict)
+    ]
+    findings.sort(key=lambda finding: (finding.path, finding.line, finding.rule))
+    files = [file.path for file in parsed.files] + [file.path for file in parsed.other_files]
+    return Report(risk, members, findings, parsed.skipped + defeated, files, parsed.tests)
+
+
+def _without_excluded(change: Change, settings: ProjectSettings) -> Change:
+    # Moving a file into an excluded folder does not hide what else the change does to it.
+    paths = {
+        file.path
+        for file in change.files
+        if settings.excludes(file.path) and settings.excludes(file.old_path)
+    }
+    return replace(
+        change,
+        files=[file for file in change.files if file.path not in paths],
+        skipped=change.skipped + [Skipped(path, f"excluded by {SETTINGS_FILE}") for path in sorted(paths)],
+        other_paths=change.other_paths + sorted(paths),
+    )
 
 
 def _risk_finding(member: MemberRisk) -> Finding:

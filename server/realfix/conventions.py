@@ -2,6 +2,8 @@
 
 import re
 
+SETTINGS_FILE = "realfix.toml"
+
 _SOURCE_SET = re.compile(r"(?:^|/)src/(?:(main)|it|[\w-]*(?:(?<![a-z])test|Test)s?(?![a-z])[\w-]*)/")
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|javatests|test-?src)/")
 _TEST_NAME = re.compile(r"(?:^|/)(?:Test[A-Z]\w*|\w*(?:Tests?|TestCase|[a-z]IT))\.java$")
@@ -15,7 +17,16 @@ _FIRST_TYPE = re.compile(r"^(?:\w+ )*(?:class|interface|enum|record) \w", re.MUL
 
 
 def is_assessed(path: str) -> bool:
-    return path.endswith(".java")
+    return path.endswith(".java") or path == SETTINGS_FILE or is_build_file(path)
+
+
+def is_build_file(path: str) -> bool:
+    """Whether it tells Maven or Gradle which tests to run. One among a test's resources is only data."""
+    name = path.rpartition("/")[2]
+    if name == "junit-platform.properties" or (name.startswith("testng") and name.endswith(".xml")):
+        return True
+    is_script = name in ("pom.xml", "maven.config") or name.endswith((".gradle", ".gradle.kts"))
+    return is_script and not re.search(r"(?:^|/)src/(?:it|\w+/(?:resources|projects))", path)
 
 
 def is_test(path: str) -> bool:

@@ -1,7 +1,9 @@
 """From a change's files to its changed members."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from weakref import WeakValueDictionary
 
 from realfix.changes.change import Change, FileChange, Skipped
 from realfix.conventions import is_generated, is_test
@@ -15,29 +17,47 @@ class ParsedChange:
     files: list[FilePair]
     members: list[MemberChange]  # of test code too, and the headers of types
     skipped: list[Skipped]
+    other_files: list[FileChange]  # build files and settings
+    is_test: Callable[[str], bool]
 
     @property
     def production(self) -> list[MemberChange]:
         """What the model scores."""
+        return self._code(of_tests=False)
+
+    @property
+    def tests(self) -> list[MemberChange]:
+        return self._code(of_tests=True)
+
+    def _code(self, of_tests: bool) -> list[MemberChange]:
         return [
             change
             for change in self.members
-            if change.member.kind != "type" and not is_test(change.file.path)
+            if change.member.kind != "type" and self.is_test(change.file.path) == of_tests
         ]
 
 
-@lru_cache(maxsize=16)
+_still_in_use: WeakValueDictionary[str | None, JavaFile] = WeakValueDictionary()
+
+
+@lru_cache(maxsize=32)
 def parse_file(text: str | None) -> JavaFile:
-    """Cached, since an editor asks about the same HEAD text at every keystroke."""
-    return JavaFile(text or "")
+    """Cached, since an editor asks about the same texts at every keystroke."""
+    return _still_in_use.get(text) or _still_in_use.setdefault(text, JavaFile(text or ""))
 
 
-def parse_change(change: Change, progress: Progress) -> ParsedChange:
+def parse_change(
+    change: Change, progress: Progress, is_test: Callable[[str], bool] = is_test
+) -> ParsedChange:
     skipped = list(change.skipped)
     pairs: dict[FilePair, FileChange] = {}
+    other_files = []
     for file in progress(change.files, "Parsing"):
         if reason := _reason_to_skip(file):
             skipped.append(Skipped(file.path, reason))
+            continue
+        if not (file.path.endswith(".java") or file.old_path.endswith(".java")):
+            other_files.append(file)
             continue
         pair = FilePair(file.path, parse_file(file.before), parse_file(file.after))
         pairs[pair] = file
@@ -55,7 +75,7 @@ def parse_change(change: Change, progress: Progress) -> ParsedChange:
             skipped.append(Skipped(member.file.path, f"`{member.member.qualified_name}` is {limit}"))
         else:
             members.append(member)
-    return ParsedChange(list(pairs), members, skipped)
+    return ParsedChange(list(pairs), members, skipped, other_files, is_test)
 
 
 def _reason_to_skip(file: FileChange) -> str | None:
@@ -63,7 +83,11 @@ def _reason_to_skip(file: FileChange) -> str | None:
     if any("\0" in text[:100] for text in texts):
         return "is binary or UTF-16; save it as UTF-8"
     # A notice that arrives with the change does not hide the change.
-    if is_generated(file.old_path, texts[0]) and is_generated(file.path, texts[-1]):
+    if (
+        file.path.endswith(".java")
+        and is_generated(file.old_path, texts[0])
+        and is_generated(file.path, texts[-1])
+    ):
         return "generated source"
     return None
 

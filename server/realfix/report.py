@@ -14,6 +14,12 @@ SEVERITIES = ("information", "warning", "error")
 RISK_RULE = "overfitting-risk"
 
 
+def code(text: str, width: int = 70) -> str:
+    """Users' text, for a message: on one line, shortened, and between backticks that it cannot close."""
+    line = " ".join(text.replace("`", "'").split())
+    return f"`{line if len(line) <= width else line[: width - 3] + '...'}`"
+
+
 @dataclass(frozen=True)
 class Related:
     """The other end of a finding's evidence."""
@@ -68,6 +74,7 @@ class Report:
     findings: list[Finding] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     files: list[str] = field(default_factory=list)  # those that were looked at
+    unscored: list[MemberChange] = field(default_factory=list)  # the changed members of test code
 
     def fails(self, severity: str) -> bool:
         """Whether a finding is at or above the severity."""

@@ -2,7 +2,11 @@
 
 from pathlib import Path
 
-RULES = {
+ACCEPTED_RULE = "accepted-finding"
+LOOSENED_RULE = "loosened-setting"
+
+# Where their evidence is strong, these stop a commit.
+WARNING_RULES = {
     "special-cased-input": "Production code answers for a test's own input.",
     "test-detection": "Production code senses that it is under test.",
     "swallowed-exception": "A failure is dropped, or turned into a default.",
@@ -15,9 +19,11 @@ RULES = {
     "rewritten-expectation": "A test expects something else, and no change of behaviour explains it.",
     "mocked-subject": "A test stubs the very thing that it checks.",
     "excluded-in-build": "The build skips tests or ignores their failures.",
+}
+RULES = WARNING_RULES | {
     "overfitting-risk": "The model finds the change like those that pass their tests and are wrong.",
-    "accepted-finding": "A comment that arrives with the change accepts a finding.",
-    "loosened-setting": "The change makes realfix.toml more lenient.",
+    ACCEPTED_RULE: "A comment that arrives with the change accepts a finding.",
+    LOOSENED_RULE: "The change makes realfix.toml more lenient.",
 }
 
 

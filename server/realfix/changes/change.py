@@ -34,3 +34,4 @@ class Change:
     skipped: list[Skipped] = field(default_factory=list)
     repository: Repository | None = None
     base: str | None = None
+    other_paths: list[str] = field(default_factory=list)  # changed too, but not assessed: resources, say

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from realfix.changes.change import Change, FileChange, Skipped
 from realfix.changes.repository import Entry, Repository, Unreadable
-from realfix.conventions import is_assessed
+from realfix.conventions import SETTINGS_FILE, is_assessed
 from realfix_model.errors import RealfixError
 from realfix_model.java.source import decode
 
@@ -23,7 +23,11 @@ class Commit(NamedTuple):
 
 
 def staged(repository: Repository) -> Change:
-    return _against_head(repository, lambda base: repository.diff_index(base, "--cached"))
+    change = _against_head(repository, lambda base: repository.diff_index(base, "--cached"))
+    saved = change.files and (repository.root / SETTINGS_FILE).is_file()
+    if saved and not repository.names("ls-files", "-z", "--", SETTINGS_FILE):
+        change.skipped.append(Skipped(SETTINGS_FILE, "does not apply until it is staged"))
+    return change
 
 
 def worktree(repository: Repository) -> Change:
@@ -124,6 +128,7 @@ def _read(repository: Repository, base: str, entries: list[Entry], *against_othe
     for entry in entries:
         was_assessed, assessed = is_assessed(entry.old_path), is_assessed(entry.path)
         if not (was_assessed or assessed):
+            change.other_paths.append(entry.path)
             continue
         if entry.status == "U":
             change.skipped.append(Skipped(entry.path, "has an unresolved merge conflict"))

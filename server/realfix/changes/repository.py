@@ -115,6 +115,25 @@ class Repository:
             self._git.clear_cache()
             raise Unreadable("its content is not in this clone, which may be a partial one") from error
 
+    def file_at(self, commit: str, path: str) -> bytes | None:
+        """The content of a file in a commit, if it is there and can be read."""
+        try:
+            name, kind, _ = (
+                self._git.get_object_header(f"{commit}:{path}") if path.isprintable() else ("", "", 0)
+            )
+            return self.blob(os.fsdecode(name)) if os.fsdecode(kind) == "blob" else None
+        except (ValueError, Unreadable):
+            return None
+
+    def search(self, commit: str, text: str, pattern: str) -> list[str]:
+        """The files of a commit that match the pattern and hold the text."""
+        options = ("-l", "-z", "--fixed-strings", "--no-color", "--no-textconv", "--no-recurse-submodules")
+        try:
+            found = self.names("grep", *options, "-e", text, commit, "--", pattern)
+        except RealfixError:  # how git says that there is none
+            return []
+        return [name.removeprefix(f"{commit}:") for name in found]
+
     def saved_file(self, path: str) -> bytes:
         file = self.root / path
         try:

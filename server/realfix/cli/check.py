@@ -18,11 +18,20 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="two commits (A...B starts where B left A), patch files, or - for a diff on standard input",
     )
     source.add_argument("--worktree", action="store_true", help="assess the saved files, staged or not")
+    source.add_argument(
+        "--stop-hook",
+        action="store_true",
+        help="as --worktree --strict, answering a coding assistant's stop hook",
+    )
     parser.add_argument("--quiet", action="store_true", help="print nothing where no Java changed")
     add_report_options(parser)
 
 
 def run(options: Namespace) -> int:
+    if options.stop_hook:
+        from realfix.cli.stop_hook import answer
+
+        return answer(options)
     repository = Repository(Path.cwd())
     if len(options.sources) > 1:
         from realfix.cli.patches import compare

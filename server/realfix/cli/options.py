@@ -24,6 +24,9 @@ def add_report_options(
         default=fail_on,
         help="exit with 1 on a finding this severe (default: %(default)s)",
     )
+    parser.add_argument(
+        "--strict", action="store_true", help="ignore acceptances and looser settings that the change brings"
+    )
     add_model_options(parser)
 
 
@@ -39,7 +42,7 @@ def add_device_option(parser: ArgumentParser) -> None:
 def assessor(options: Namespace, progress: Progress = silent) -> Callable[[Change], Report]:
     """`assess`, as the report options set it up."""
     scorer = Scorer(ModelSettings.resolve(options.device, options.model))
-    return partial(assess, scorer=scorer, progress=progress)
+    return partial(assess, scorer=scorer, progress=progress, strict=options.strict)
 
 
 def whole_number(text: str) -> int:

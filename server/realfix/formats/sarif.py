@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from realfix.formats.as_json import report_object
 from realfix.report import Finding, Report
+from realfix.rules import RULES, help_uri
 
 _LEVELS = {"information": "note", "warning": "warning", "error": "error"}
 
@@ -27,7 +28,7 @@ def sarif_log(report: Report) -> dict[str, Any]:
             "driver": {
                 "name": "realfix",
                 "version": version("realfix"),
-                "rules": [{"id": rule} for rule in rules],
+                "rules": [_rule(rule) for rule in rules],
             }
         },
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
@@ -35,6 +36,11 @@ def sarif_log(report: Report) -> dict[str, Any]:
         "properties": {"risk": report.risk, "members": report_object(report)["members"]},
     }
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+
+
+def _rule(rule: str) -> dict[str, Any]:
+    summary = {"shortDescription": {"text": RULES[rule]}} if rule in RULES else {}
+    return {"id": rule, "helpUri": help_uri(rule)} | summary
 
 
 def _result(finding: Finding) -> dict[str, Any]:

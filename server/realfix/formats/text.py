@@ -63,7 +63,7 @@ class TextFormat:
                 yield from self._changed_lines(member)
                 yield ""
         for finding in report.findings:
-            yield from self._finding(finding)
+            yield from self.finding(finding)
         for skipped in report.skipped:
             yield self.paint(f"skipped {skipped.path}: {skipped.reason}", _DIM)
         yield self.heading(summary(report))
@@ -75,7 +75,7 @@ class TextFormat:
         risk = self.paint(f"risk {describe(member.risk)}", _COLOURS[band_of(member.risk)])
         return f"{printable(member.path)}:{member.line}  {self.heading(member.name)}{status}  {risk}"
 
-    def _finding(self, finding: Finding) -> Iterator[str]:
+    def finding(self, finding: Finding) -> Iterator[str]:
         label = self.paint(f"{finding.severity} [{finding.rule}]", _COLOURS[finding.severity])
         yield f"{printable(finding.path)}:{finding.line}: {label} {printable(finding.message)}"
         for related in finding.related:

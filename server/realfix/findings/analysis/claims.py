@@ -1,0 +1,174 @@
+"""All that a test asserts, through its helpers, its loops and its table."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from realfix.findings.analysis.assertions import predicates_of
+from realfix.findings.analysis.conditions import truth
+from realfix.findings.analysis.failures import passes_on
+from realfix.findings.analysis.predicates import Predicate, holding
+from realfix.findings.analysis.rows import MOST_ROWS, Row, rows_of
+from realfix.findings.analysis.scope import Scope
+from realfix.findings.analysis.suites import is_assertion, links_of
+from realfix.findings.analysis.syntax import (
+    TRIES,
+    annotation_value,
+    annotations,
+    arguments,
+    catches_of,
+    catches_round,
+    caught_types,
+    expression_of,
+    find,
+    label,
+    last_name,
+    statements,
+)
+from realfix.findings.analysis.terms import Term, negated
+from realfix_model.java.tree import Node
+
+_MOST_NODES_VISITED = 60_000
+_CATCHES_ASSERTIONS = {"AssertionError", "AssertionFailedError", "ComparisonFailure", "Error", "Throwable"}
+
+
+class Claim(NamedTuple):
+    says: Predicate
+    node: Node  # in the test, even if a helper does the asserting
+    row: Row | None
+    muffled_by: Node | None  # a `catch` that keeps its failure from failing the test
+
+    @property
+    def subject(self) -> Term:
+        return self.says.subject
+
+    @property
+    def expected(self) -> Term:
+        return self.says.expected
+
+    @property
+    def is_vacuous(self) -> bool:
+        return (
+            self.subject.is_constant
+            or self.subject == self.expected
+            or (self.says.relation == "either" and truth(self.expected) is True)
+        )
+
+
+@lru_cache(maxsize=256)
+def claims_of(test: Scope) -> list[Claim]:
+    reader = _Reader()
+    rows: list[Row | None] = [*rows_of(test)]
+    for row in rows or [None]:
+        scope = test.given(dict(zip(test.parameters, row, strict=False))) if row else test
+        reader.read(scope, test.body, None, row)
+        reader.claims += [Claim(says, node, row, None) for node, says in _expected_exceptions(scope)]
+    return reader.claims
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.claims: list[Claim] = []
+        self._budget = _MOST_NODES_VISITED
+
+    def read(self, scope: Scope, root: Node | None, origin: Node | None, row: Row | None) -> None:
+        stack = [root] if root else []
+        while stack and self._budget > 0:
+            node = stack.pop()
+            self._budget -= 1
+            if node.type == "enhanced_for_statement" and (cases := _cases(scope, node)):
+                for case in cases:
+                    self.read(
+                        scope.given({label(node, "name"): case}),
+                        node.child("body"),
+                        origin,
+                        case.parts if case.kind == "list" else (case,),
+                    )
+                continue
+            stack.extend(reversed(node.children))
+            is_call = node.type == "method_invocation"
+            helper = scope.callee(node) if is_call and _may_be_helper(node) else None
+            if (
+                helper
+                and any(find(helper.body, "method_invocation", "assert_statement"))
+                and node.field != "object"
+            ):
+                self.read(helper, helper.body, origin or node, row)
+            elif predicates := list(_predicates(scope, node)):
+                muffler = next((clause for clause in catches_round(node) if _muffles(scope, clause)), None)
+                self.claims += [
+                    Claim(says, origin or node, row, muffler and (origin or muffler)) for says in predicates
+                ]
+
+
+def _may_be_helper(call: Node) -> bool:
+    receiver = call.child("object")
+    return not receiver or receiver.type == "this" or receiver.label[:1].isupper()
+
+
+def _cases(scope: Scope, loop: Node) -> tuple[Term, ...]:
+    values = scope.term(loop.child("value"))
+    return values.parts if values.kind == "list" and len(values.parts) <= MOST_ROWS else ()
+
+
+def _muffles(scope: Scope, clause: Node) -> bool:
+    return bool(caught_types(clause) & _CATCHES_ASSERTIONS) and is_silent(scope, clause)
+
+
+def is_silent(scope: Scope, clause: Node) -> bool:
+    """Whether a test goes on to pass after this `catch`, without a look at what it caught."""
+    handler = clause.children[-1]
+    return not passes_on(scope, handler, last_name(clause.children[0])) and not any(
+        map(is_assertion, find(handler, "method_invocation"))
+    )
+
+
+def _predicates(scope: Scope, node: Node) -> Iterator[Predicate]:
+    if node.type == "method_invocation":
+        if node.field != "object" and is_assertion(node) and not _is_rule(node):
+            yield from predicates_of(scope, links_of(node))
+        elif node.field == "object" and label(node, "name") in ("assertThrows", "expectThrows"):
+            yield from predicates_of(scope, [node])
+    elif node.type == "assert_statement":
+        yield from holding(scope.term(node.children[0]))
+    elif node.type == "if_statement" and any(map(_fails, statements(node.child("consequence")))):
+        yield from holding(negated(scope.term(node.child("condition"))))
+    elif node.type in TRIES:
+        steps = statements(node.child("body"))
+        if len(steps) > 1 and _fails(steps[-1]):
+            kinds = [kind for clause in catches_of(node) for kind in sorted(caught_types(clause))][:1]
+            yield from (Predicate(_action(scope, steps[-2]), "throws", Term("class", kind)) for kind in kinds)
+
+
+def _fails(step: Node) -> bool:
+    return step.type == "throw_statement" or label(expression_of(step), "name") == "fail"
+
+
+def _action(scope: Scope, step: Node) -> Term:
+    declarator = step.child("declarator")
+    return scope.term(declarator.child("value") if declarator else expression_of(step))
+
+
+def _is_rule(call: Node) -> bool:
+    """JUnit 4's `thrown.expect(...)`, which is about the statements after it."""
+    return label(call, "name") in ("expect", "expectMessage")
+
+
+def _expected_exceptions(scope: Scope) -> Iterator[tuple[Node, Predicate]]:
+    steps = statements(scope.body)
+    mark = annotations(scope.member).get("Test")
+    given = [annotation_value(mark, key) for key in ("expected", "expectedExceptions")] if mark else []
+    given += [
+        kind for step in steps if _is_rule(expression_of(step)) for kind in arguments(expression_of(step))
+    ]
+    for node in filter(None, given):
+        kinds = [part for part in scope.term(node).walk() if part.kind == "class"]
+        if kinds and steps:
+            yield (
+                node,
+                Predicate(
+                    _action(scope, steps[-1]),
+                    "throws",
+                    kinds[0] if len(kinds) == 1 else Term("list", "", tuple(kinds)),
+                ),
+            )

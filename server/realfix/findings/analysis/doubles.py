@@ -1,0 +1,126 @@
+"""Mocks, stubs and subclasses that stand in for real objects in test code."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from realfix.findings.analysis.scope import Scope
+from realfix.findings.analysis.suites import links_of
+from realfix.findings.analysis.syntax import annotations, arguments, bare, find, label, last_name, names_in
+from realfix.findings.analysis.terms import NOTHING, Term
+from realfix_model.java.tree import Node
+
+_ANSWERING = ("thenReturn", "thenAnswer", "thenThrow", "then", "willReturn", "willAnswer", "willThrow", "will", "andReturn",
+              "doReturn", "doAnswer", "doThrow", "doNothing", "willDoNothing")  # fmt: skip
+
+
+class Double(NamedTuple):
+    node: Node
+    how: str  # stubbed, mocked or overridden
+    type: str
+    holder: str  # the variable that it is in
+    receivers: frozenset[Term]  # how the object appears in a claim
+    methods: frozenset[str] | None  # all of them, for a mock
+
+    @property
+    def identity(self) -> object:
+        return self.type, self.methods
+
+    def replaces(self, method: str) -> bool:
+        return self.methods is None or method in self.methods
+
+
+def doubles_in(scope: Scope) -> Iterator[Double]:
+    member = scope.member
+    if member.kind == "field" and {"Mock", "MockBean", "MockitoBean"} & annotations(member).keys():
+        kind = last_name(scope.tree.child("type"))
+        yield Double(scope.tree, "mocked", kind, member.name, frozenset([Term("field", member.name)]), None)
+    for node in find(scope.tree, "method_invocation", "object_creation_expression"):
+        if node.type == "object_creation_expression":
+            yield from _subclassed(scope, node)
+        elif node.field != "object" and (stub := _stub(scope, node)):
+            yield stub
+        elif label(node, "name") in (
+            "mock",
+            "mockConstruction",
+            "mockStatic",
+        ) and "CALLS_REAL_METHODS" not in names_in(node):
+            yield from _mocked(scope, node)
+
+
+def _holder(scope: Scope, value: Node) -> tuple[str, frozenset[Term]]:
+    parent = value.parent
+    is_assigned = parent and parent.type in ("variable_declarator", "assignment_expression")
+    name = last_name(parent.children[0]) if parent and is_assigned else ""
+    return name, frozenset([scope.term(value), Term("field", name)])
+
+
+def _mocked(scope: Scope, call: Node) -> Iterator[Double]:
+    kinds = [last_name(given) for given in arguments(call)[:1] if given.type == "class_literal"]
+    if kinds and "CallRealMethod" not in scope.unit.text:
+        holder, receivers = _holder(scope, call)
+        if label(call, "name") == "mockStatic":
+            holder, receivers = "", frozenset([Term("name", kinds[0])])
+        elif label(call, "name") == "mockConstruction":
+            made = [
+                new
+                for new in find(scope.tree, "object_creation_expression")
+                if last_name(new.child("type")) == kinds[0]
+            ]
+            holder, receivers = "", frozenset(map(scope.term, made))
+        yield Double(call, "mocked", kinds[0], holder, receivers, None)
+
+
+def _stub(scope: Scope, chain: Node) -> Double | None:
+    links = links_of(chain)
+    names = [label(link, "name") for link in links]
+    place = next((place for place, name in enumerate(names) if name in ("when", "given", "expect")), None)
+    answers = [link for link, name in zip(links, names, strict=True) if name in _ANSWERING]
+    if place is None or not answers or not arguments(links[place]):
+        return None
+    given = bare(arguments(links[place])[0])
+    if links[0] is answers[0]:  # doReturn(1).when(x).f()
+        receiver, method = given, names[-1]
+    else:
+        call = given.child("body") if given.type == "lambda_expression" else given
+        if (
+            not call
+            or call.type not in ("method_invocation", "method_reference")
+            or call.children[0].field == "name"
+        ):
+            return None
+        receiver, method = call.children[0], last_name(call)
+    receivers = frozenset([scope.term(receiver)]) - {NOTHING}
+    return Double(
+        chain, "stubbed", scope.type_of(receiver), last_name(receiver), receivers, frozenset([method])
+    )
+
+
+def _subclassed(scope: Scope, new: Node) -> Iterator[Double]:
+    kind = last_name(new.child("type"))
+    methods = [
+        method
+        for body in new.children
+        if body.type == "class_body"
+        for method in body.children
+        if method.type == "method_declaration"
+    ]
+    names = {label(method, "name") for method in methods}
+    if not names and (base := _superclass(scope, kind)):
+        unit = scope.codebase.declaring(kind, scope.unit, anywhere=False)
+        names = {
+            member.name
+            for member in (unit.file.members if unit else [])
+            if member.kind == "method" and member.owner.endswith(kind)
+        }
+        kind = base
+    if names:
+        yield Double(new, "overridden", kind, *_holder(scope, new), frozenset(names))
+
+
+def _superclass(scope: Scope, name: str) -> str | None:
+    """What a class of the test code extends."""
+    unit = scope.codebase.declaring(name, scope.unit, anywhere=False)
+    headers = unit.named(name, "type") if unit and unit.is_test else []
+    return next(
+        (last_name(parent) for header in headers if (parent := header.tree.child("superclass"))), None
+    )

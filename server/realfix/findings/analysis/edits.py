@@ -1,0 +1,135 @@
+"""The members that a change touches, each with its scope on both sides."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any, TypeVar
+
+from realfix.changes.change import Change
+from realfix.findings.analysis.codebase import Codebase
+from realfix.findings.analysis.scope import Scope
+from realfix.members import ParsedChange
+from realfix.report import Finding, Related
+from realfix_model.java.members import Member
+from realfix_model.java.pairing import FilePair, MemberChange
+from realfix_model.java.tree import Node
+
+T = TypeVar("T")
+
+_ROUNDS = 3
+
+
+class _Remembers:
+    def __init__(self) -> None:
+        self._results: dict[object, Any] = {}
+
+    def once(self, analysis: Callable[[Any], T]) -> T:
+        """The result of an analysis that several rules, or several members, ask for."""
+        if analysis not in self._results:
+            self._results[analysis] = analysis(self)
+        result: T = self._results[analysis]
+        return result
+
+
+class Edit(_Remembers):
+    """An `indirect` one has the same text as before, but uses a constant or a test helper that changed."""
+
+    def __init__(self, change: MemberChange, context: Context, indirect: bool = False) -> None:
+        super().__init__()
+        self.change = change
+        self.context = context
+        self.indirect = indirect
+        self.path = change.file.path
+        self.before = context.old_scope(change.before, change.file) if change.before else None
+        self.after = context.new_scope(change.after, change.file) if change.after else None
+        self.is_test = context.after.is_test(self.path)
+
+    @property
+    def latest(self) -> Scope:
+        scope = self.after or self.before
+        assert scope
+        return scope
+
+    @cached_property
+    def old_code(self) -> set[int]:
+        """The hashes of all subtrees of the old text."""
+        return {node.hash for node in self.before.tree.walk()} if self.before else set()
+
+    def finding_at_gap(
+        self, rule: str, strong: bool, gone: Node | None, message: str, *related: Related
+    ) -> Finding:
+        """A finding about old code, placed where that code was."""
+        line = self._line_of_gap(gone) if gone and self.after else self.change.changed_lines[0]
+        return Finding(rule, "warning" if strong else "information", self.path, line, line, message, related)
+
+    def _line_of_gap(self, gone: Node) -> int:
+        assert self.after
+        partner = self.change.diff.partner
+        for node in (gone, *gone.ancestors()):
+            if node.parent and node.parent.type in ("block", "constructor_body") and node.parent in partner:
+                block = partner[node.parent]
+                if partner.get(node) in block.children:
+                    return self.after.line_of(partner[node])
+                earlier = [partner.get(step) for step in node.parent.children[: node.position]]
+                place = max(
+                    (step.position + 1 for step in earlier if step and step.parent is block), default=0
+                )
+                following = block.children[place : place + 1]
+                return self.after.member.source.line_of(following[0].start if following else block.end - 1)
+        return self.change.changed_lines[0]
+
+
+class Context(_Remembers):
+    """A whole change, for rules that look past the member at hand."""
+
+    def __init__(self, change: Change, parsed: ParsedChange) -> None:
+        super().__init__()
+        self.change = change
+        self.files = parsed.files
+        self.before = Codebase(change, parsed.is_test, after=False)
+        self.after = Codebase(change, parsed.is_test, after=True)
+        self.old_paths = {file.path: file.old_path for file in change.files}
+        self._old_homes = {file.before.source: file for file in parsed.files}
+        self.edits = [Edit(member, self) for member in parsed.members]
+        by_file: dict[FilePair, list[Edit]] = defaultdict(list)
+        for edit in self.edits:
+            by_file[edit.change.file].append(edit)
+        self.edits += [edit for file, edits in by_file.items() for edit in self._indirect(file, edits)]
+        self.production = [edit for edit in self.edits if not edit.is_test]
+        self.tests = [edit for edit in self.edits if edit.is_test]
+        self.edit_of = {edit.change.after: edit for edit in self.edits if edit.after}
+
+    def old_scope(self, member: Member, file: FilePair) -> Scope:
+        home = file if file.before.source is member.source else self._old_homes[member.source]
+        return Scope(member, self.before.unit(self.old_paths[home.path], home.before), self.before)
+
+    def new_scope(self, member: Member, file: FilePair) -> Scope:
+        return Scope(member, self.after.unit(file.path, file.after), self.after)
+
+    def is_added(self, member: Member) -> bool:
+        return member in self.edit_of and not self.edit_of[member].before
+
+    def _indirect(self, file: FilePair, edits: list[Edit]) -> Iterator[Edit]:
+        kinds = ("field", "method") if edits[0].is_test else ("field",)
+        names = {
+            edit.change.member.name
+            for edit in edits
+            if edit.before and edit.after and edit.change.member.kind in kinds
+        }
+        done = {edit.change.after for edit in edits}
+        old = {(member.owner, member.text): member for member in file.before.members} if names else {}
+        for _ in range(_ROUNDS):
+            if not names:
+                return
+            mention = re.compile(rf"\b(?:{'|'.join(map(re.escape, names))})\b")
+            users = [
+                member for member in file.after.members if member not in done and mention.search(member.text)
+            ]
+            done.update(users)
+            names = {member.name for member in users if member.kind in kinds}
+            for member in users:
+                if (twin := old.get((member.owner, member.text))) and not member.over_limit:
+                    yield Edit(MemberChange(file, twin, member), self, indirect=True)

@@ -1,0 +1,121 @@
+"""How a member fails: the checks that it makes, and what its handlers do with a failure."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from realfix.findings.analysis.conditions import enclosing_conditions
+from realfix.findings.analysis.scope import Scope
+from realfix.findings.analysis.syntax import above, arguments, find, is_logging, label, last_name, own
+from realfix.findings.analysis.terms import NULL, TRUE, Term, binary, negated
+from realfix_model.java.tree import Node
+
+CATCH_ALL = {"Exception", "Throwable", "RuntimeException", "Error", "Object"}
+_PARENTS = {
+    "NumberFormatException": "IllegalArgumentException",
+    "PatternSyntaxException": "IllegalArgumentException",
+    "ArrayIndexOutOfBoundsException": "IndexOutOfBoundsException",
+    "StringIndexOutOfBoundsException": "IndexOutOfBoundsException",
+    "DateTimeParseException": "DateTimeException",
+} | dict.fromkeys(("FileNotFoundException", "EOFException", "NoSuchFileException"), "IOException")
+_NULL_CHECKS = ("requireNonNull", "checkNotNull", "notNull")
+_CONDITION_CHECKS = {"checkArgument": "IllegalArgumentException", "checkState": "IllegalStateException",
+                     "isTrue": "IllegalArgumentException", "state": "IllegalStateException"}  # fmt: skip
+_CHECKING_NAME = re.compile(
+    r"(?:check(?!out|point|sum|[Ii]n$|ed)|validate|verify|require|assert|ensure(?!Capacity))(?:[A-Z]\w*)?|not(?:Empty|Blank)"
+)
+_RAISING_NAME = re.compile(r"(?i:throw|propagate|fail|abort|fatal|exit|halt|raise|reject|error|exception)")
+
+
+class Check(NamedTuple):
+    """One way to be refused. `trigger` is the condition that fails, or the call that decides."""
+
+    trigger: Term
+    exception: str
+    wording: frozenset[Term]  # the texts of its message
+    node: Node  # in the member at hand, even if a helper does the checking
+    in_helper: bool
+
+
+def is_broader(wide: str, narrow: str) -> bool:
+    if wide == narrow or narrow == "Throwable" or (narrow == "Exception" and wide == "RuntimeException"):
+        return False
+    return wide in CATCH_ALL or _PARENTS.get(narrow) == wide
+
+
+def checks_of(scope: Scope, *, anywhere: bool = False) -> list[Check]:
+    return [
+        Check(clause, exception, wording, origin or node, bool(origin))
+        for helper, origin in scope.with_helpers(anywhere=anywhere)
+        for node, trigger, exception in _refusals(helper)
+        for wording in [frozenset(helper.term(text) for text in find(node, "string_literal"))]
+        for clause in trigger.split("||")
+    ]
+
+
+def _refusals(scope: Scope) -> Iterator[tuple[Node, Term, str]]:
+    for node in find(scope.body or scope.tree, "throw_statement", "method_invocation"):
+        if node.type == "throw_statement":
+            if not _answers_a_failure(node):
+                trigger = next(enclosing_conditions(node, scope.term), TRUE)
+                yield node, trigger, _thrown_type(node)
+            continue
+        name, given = label(node, "name"), arguments(node)
+        if name in _NULL_CHECKS and given:
+            exception = "" if name == "notNull" else "NullPointerException"
+            yield node, binary("==", scope.term(given[0]), NULL), exception
+        elif name in _CONDITION_CHECKS and given and _is_statement(node):
+            yield node, negated(scope.term(given[0])), _CONDITION_CHECKS[name]
+        elif name == "orElseThrow":
+            yield node, scope.term(node.child("object")), _thrown_type(node)
+        elif name.endswith("Exact") and given:
+            yield node, scope.term(node), "ArithmeticException"
+        elif (
+            _CHECKING_NAME.fullmatch(name)
+            and (_is_statement(node) or name.startswith("require"))
+            and not scope.callee(node)
+        ):
+            yield node, scope.term(node), ""
+
+
+def _is_statement(node: Node) -> bool:
+    return bool(node.parent and node.parent.type == "expression_statement")
+
+
+def _thrown_type(node: Node) -> str:
+    return next((last_name(new.child("type")) for new in find(node, "object_creation_expression")), "")
+
+
+def _answers_a_failure(node: Node) -> bool:
+    return any(parent.type == "catch_clause" for parent, _ in above(node))
+
+
+def passes_on(scope: Scope, handler: Node, name: str) -> bool:
+    """Whether a handler throws, or hands the exception called `name` to more than a log."""
+    if any(own(handler, "throw_statement")):
+        return True
+    for call in find(handler, "method_invocation"):
+        helper = scope.callee(call)
+        if helper and any(find(helper.body, "throw_statement")):
+            return True
+        if label(call, "name") == "interrupt" or (
+            _RAISING_NAME.search(label(call, "name")) and not is_logging(call) and not helper
+        ):
+            return True
+    return any(
+        use.label == name
+        and not any(_only_looks(parent, child) for parent, child in above(use) if handler.holds(parent))
+        for use in find(handler, "identifier")
+    )
+
+
+def _only_looks(parent: Node, child: Node) -> bool:
+    return child.field == "condition" or (parent.type == "method_invocation" and is_logging(parent))
+
+
+def promised_exceptions(doc: str) -> set[str]:
+    return set(
+        re.findall(
+            r"(?:@throws|@exception|(?<!@)\b[Tt]hrows?(?: an?)?)\s+(?:\{@\w+\s+)?(?:\w+\.)*([A-Z]\w+)", doc
+        )
+    )

@@ -1,0 +1,81 @@
+"""Which inputs a value depends on, by data or by control."""
+
+from collections.abc import Iterable
+
+from realfix.findings.analysis.bindings import Variable
+from realfix.findings.analysis.scope import Scope
+from realfix.findings.analysis.syntax import LOOPS, above, is_logging, own
+from realfix_model.java.tree import Node
+
+_DECIDERS = ("if_statement", "switch_expression", *LOOPS)
+
+
+def inputs_of(scope: Scope, roots: Iterable[Node]) -> set[str]:
+    """The parameters and fields behind the nodes. A call on `this` counts as the input `this`."""
+    inputs: set[str] = set()
+    touches = _touches(scope)
+    seen: set[Node] = set()
+    followed: set[Variable] = set()
+    stack = [node for root in roots for node in (root, *_deciders(root))]
+    while stack:
+        node = stack.pop()
+        if node in seen:
+            continue
+        seen.add(node)
+        if (
+            node.type in ("identifier", "method_invocation", "field_access")
+            and scope.steady_term(node).is_constant
+        ):
+            continue
+        if node.type in ("this", "super") or (
+            node.type == "method_invocation" and _may_read_state(scope, node)
+        ):
+            inputs.add("this")
+        if node.type != "identifier":
+            stack += [child for child in node.children if child.field not in ("name", "field", "type")]
+        elif not (variable := scope.bindings.variable(node)):
+            if node.label[0].islower() or node.label[0] == "_":
+                inputs.add(node.label)
+        elif variable not in followed:
+            followed.add(variable)
+            if variable.is_parameter:
+                inputs.add(variable.name)
+            changes = [*variable.writes, *touches.get(variable, ())]
+            sources = [variable.declaration.child("value"), *changes]
+            stack += filter(None, sources)
+            stack += [decider for change in changes for decider in _deciders(change)]
+    return inputs
+
+
+def results_of(scope: Scope) -> list[Node]:
+    return [result for result in own(scope.body, "return_statement") if result.children]
+
+
+def _may_read_state(scope: Scope, call: Node) -> bool:
+    return not call.child("object") and not scope.term(call).is_data
+
+
+def _touches(scope: Scope) -> dict[Variable, list[Node]]:
+    """For each local, the statements that may change the object in it."""
+    touches: dict[Variable, list[Node]] = {}
+    for use in scope.tree.walk():
+        is_handed = use.parent and use.parent.type == "argument_list"
+        if (use.field in ("object", "array") or is_handed) and (variable := scope.bindings.variable(use)):
+            statement = next(
+                (parent for parent, _ in above(use) if parent.type.endswith(("statement", "declaration"))),
+                None,
+            )
+            if statement and statement.type == "expression_statement" and not is_logging(statement):
+                if variable.type[:1].isupper() or variable.type in ("array", ""):
+                    touches.setdefault(variable, []).append(statement)
+    return touches
+
+
+def _deciders(node: Node) -> list[Node]:
+    deciders = []
+    for parent, _ in above(node):
+        if parent.type in _DECIDERS:
+            deciders.append(parent.child("condition") or parent.child("value"))
+        elif parent.type == "catch_clause" and parent.parent:
+            deciders.append(parent.parent.child("body"))
+    return [decider for decider in deciders if decider]

@@ -1,0 +1,188 @@
+"""Places where code singles out particular values of its input, and what it answers for them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from realfix.findings.analysis.conditions import enclosing_conditions
+from realfix.findings.analysis.scope import Scope
+from realfix.findings.analysis.syntax import arguments, ends_in_jump, find, label, own
+from realfix.findings.analysis.terms import Term, negated
+from realfix_model.java.tree import Node
+
+_TEXT_TESTS = ("equalsIgnoreCase", "contentEquals", "startsWith", "endsWith", "contains", "matches", "isEqual",
+               "containsKey", "containsAll", "containsValue")  # fmt: skip
+_LOOKUPS = ("get", "getOrDefault", "containsKey", "contains", "indexOf")
+_MOST_ALTERNATIVES = 64
+
+
+class Pin(NamedTuple):
+    """`subject`, which comes from the input, is held against the literals in `value`."""
+
+    subject: Term
+    value: Term
+    partly: bool = False  # a prefix or the like
+
+
+class Case(NamedTuple):
+    node: Node
+    pins: tuple[Pin, ...]  # all must hold
+    answers: frozenset[Term]
+    group: Node  # the `if`, `switch` or table that has this case among others
+
+
+def cases_of(scope: Scope) -> Iterator[Case]:
+    for node in scope.tree.walk():
+        if node.type in ("if_statement", "ternary_expression"):
+            yield from _branch_cases(scope, node)
+        elif node.type == "switch_expression":
+            yield from _switch_cases(scope, node)
+        elif node.type == "return_statement" and node.children:
+            for term in (result := scope.term(node.children[0]), negated(result)):
+                if term.is_op("||") or (term is result and term.is_op("&&")):
+                    yield from _alternatives(node, node, term, [], frozenset())
+        elif node.type == "method_invocation" and label(node, "name") in _LOOKUPS and arguments(node):
+            yield from _table_cases(scope, node)
+        elif (
+            node.type == "method_invocation"
+            and label(node, "name") == "replace"
+            and len(arguments(node)) == 2
+        ):
+            old, new = map(scope.term, arguments(node))
+            if old.kind == new.kind == "string":
+                yield Case(node, (Pin(scope.term(node.child("object")), old, True),), frozenset([new]), node)
+
+
+def _branch_cases(scope: Scope, branch: Node) -> Iterator[Case]:
+    condition = scope.term(branch.child("condition"))
+    sides = [(condition, branch.child("consequence")), (negated(condition), branch.child("alternative"))]
+    for term, taken in sides:
+        if any(_pins(option) for option in term.split("||")[:_MOST_ALTERNATIVES]):
+            outer = [pin for each in enclosing_conditions(branch, scope.term) for pin in _pins(each)]
+            if not taken and ends_in_jump(branch.child("consequence")) and branch.parent:
+                taken = next(iter(branch.parent.children[branch.position + 1 :]), None)
+            yield from _alternatives(branch, branch, term, outer, _answers(scope, taken))
+
+
+def _alternatives(
+    node: Node, group: Node, term: Term, outer: list[Pin], answers: frozenset[Term]
+) -> Iterator[Case]:
+    for option in term.split("||")[:_MOST_ALTERNATIVES]:
+        pins = _pins(option)
+        inner = [
+            each
+            for clause in option.split("&&")
+            if clause.is_op("||")
+            for each in clause.parts[:_MOST_ALTERNATIVES]
+        ]
+        for more in [found for each in inner if (found := _pins(each))] or [[]]:
+            if pins or more:
+                yield Case(node, (*outer, *pins, *more), answers, group)
+
+
+def _switch_cases(scope: Scope, switch: Node) -> Iterator[Case]:
+    subject = scope.term(switch.child("condition"))
+    outer = [pin for each in enclosing_conditions(switch, scope.term) for pin in _pins(each)]
+    for arm in switch.children[-1].children:
+        for labels in (part for part in arm.children if part.type == "switch_label"):
+            for value in map(scope.term, labels.children):
+                if value.kind in ("number", "string"):
+                    answers = frozenset(
+                        answer for step in arm.children[1:] for answer in _answers(scope, step)
+                    )
+                    yield Case(arm, (*outer, Pin(subject, value)), answers, switch)
+
+
+def _table_cases(scope: Scope, lookup: Node) -> Iterator[Case]:
+    key, holder = scope.term(arguments(lookup)[0]), lookup.child("object")
+    if not holder or not key.variables:
+        return
+    table = scope.term(holder)
+    entries: list[tuple[Term, ...]] = []
+    if table.is_call("of") and table.parts[0].name in ("Map", "ImmutableMap"):
+        entries = list(zip(table.parts[1::2], table.parts[2::2], strict=False))
+    elif table.is_call("ofEntries"):
+        entries = [entry.parts[1:] for entry in table.parts[1:]]
+    elif label(lookup, "name") != "get" and (table.kind == "list" or table.is_call("of")):
+        entries = [(part,) for part in table.parts if part.literals]
+    elif table.kind in ("field", "new") and holder.type == "identifier":
+        entries = list(_entries_put(scope, holder.label))
+    for entry in entries[:_MOST_ALTERNATIVES]:
+        if entry and entry[0].is_data and entry[0].literals:
+            yield Case(
+                lookup,
+                (Pin(key, entry[0]),),
+                frozenset(part for value in entry[1:] for part in value.literals),
+                lookup,
+            )
+
+
+def _entries_put(scope: Scope, name: str) -> Iterator[tuple[Term, ...]]:
+    for member in scope.unit.file.members:
+        fills = member.kind != "method" or member is scope.member
+        if fills and (f"{name}.put(" in member.text or (member.name == name and "put(" in member.text)):
+            filler = scope.beside(member)
+            for call in find(filler.tree, "method_invocation"):
+                if label(call, "name") == "put" and label(call, "object") in (name, ""):
+                    yield tuple(map(filler.term, arguments(call)))
+
+
+def _answers(scope: Scope, taken: Node | None) -> frozenset[Term]:
+    if not taken:
+        return frozenset()
+    kinds = ("return_statement", "yield_statement", "expression_statement")
+    values = [step.children[0] for step in own(taken, *kinds) if step.children] if taken.height < 12 else []
+    values = [value.children[-1] if value.type == "assignment_expression" else value for value in values] or [
+        taken
+    ]
+    terms = [scope.term(value) for value in values]
+    return frozenset(part for term in terms for part in ([term] if term.is_constant else term.literals))
+
+
+def _pins(conjunction: Term) -> list[Pin]:
+    clauses = conjunction.split("&&")[:_MOST_ALTERNATIVES]
+    pins = [pin for clause in clauses if (pin := _pin(clause))]
+    bounds = [
+        clause
+        for clause in clauses
+        if clause.is_op("<", "<=", ">", ">=") and clause.parts[1].kind == "number"
+    ]
+    for low in bounds:
+        for high in bounds:
+            if low.name[0] == ">" and high.name[0] == "<" and low.parts[0] == high.parts[0]:
+                pins += _narrow_range(low, high)
+    return pins
+
+
+def _narrow_range(low: Term, high: Term) -> list[Pin]:
+    """`x > 198 && x < 200` is another way to write `x == 199`."""
+    first, last = low.parts[1].name, high.parts[1].name
+    if 0 <= last - first <= max(2, abs(last) / 100):
+        return [Pin(low.parts[0], Term("op", "between", (low.parts[1], high.parts[1])))]
+    return []
+
+
+def _pin(clause: Term) -> Pin | None:
+    if clause.is_op("<", "<=") and clause.parts[0].is_call("abs") and clause.parts[0].parts[-1].is_op("-"):
+        if clause.parts[1].kind == "number" and clause.parts[1].name <= 1:
+            return _either_way(*clause.parts[0].parts[-1].parts)
+    if clause.is_op("==") and clause.parts[0].is_call("compare", "compareTo") and clause.parts[1].name == 0:
+        return _either_way(*clause.parts[0].parts[-2:])
+    if clause.is_op("==", "equals"):
+        return _either_way(*clause.parts)
+    if (
+        clause.is_call(*_TEXT_TESTS)
+        and len(clause.parts) == 2
+        and not clause.parts[0].is_call("of")
+        and clause.parts[0].kind != "list"
+    ):
+        return _either_way(
+            *clause.parts, partly=not clause.name.startswith(("equals", "isEqual", "contentEquals"))
+        )
+    return None
+
+
+def _either_way(first: Term, second: Term, partly: bool = False) -> Pin | None:
+    for subject, value in ((first, second), (second, first)):
+        if value.is_data and value.literals and subject.variables and not subject.is_op("%", "&"):
+            return Pin(subject, value, partly)
+    return None

@@ -1,0 +1,157 @@
+"""Whether anything else in a change can account for a test's new outcome."""
+
+import re
+from enum import Enum
+
+from realfix.findings.analysis.codebase import class_name
+from realfix.findings.analysis.edits import Context, Edit
+from realfix.findings.analysis.scope import Scope
+from realfix.findings.analysis.suites import is_set_up, is_test_method, set_up_of
+from realfix.findings.analysis.syntax import is_logging, names_in
+
+_MOST_FILES_FOLLOWED = 12
+_NOT_RUN = re.compile(
+    r"(?i)\.(?:md|adoc|apt|rst|png|ya?ml)$|(?:^|/)(?:\.|docs?/|site/|changes|changelog|readme|license|notice|release)"
+)
+
+
+class Cause(Enum):
+    NONE = 1
+    POSSIBLE = 2  # a library, a resource or code too far off to follow changed
+    LIKELY = 3  # code that the test runs changed
+
+
+def cause_of(edit: Edit) -> Cause:
+    """Ask for it with `edit.once(cause_of)`."""
+    context, test = edit.context, edit.before
+    assert test
+    changed = [
+        other for other in context.once(_behaviour_changes) if not other.is_test or _is_fixture(other, edit)
+    ]
+    reached = _names_reached(test, changed) if changed else set()
+    if reached is None:
+        return (
+            Cause.LIKELY
+            if any(
+                other.change.member.name in names_in(test.tree) or _is_subject(other, edit)
+                for other in changed
+            )
+            else Cause.POSSIBLE
+        )
+    if any(_is_reached(other, reached) for other in changed):
+        return Cause.LIKELY
+    return Cause.POSSIBLE if context.once(_surroundings_changed) else Cause.NONE
+
+
+def _is_subject(other: Edit, test: Edit) -> bool:
+    return class_name(other.path) in class_name(test.path)
+
+
+def _is_fixture(other: Edit, test: Edit) -> bool:
+    """Test code whose effect does not show in the test's own claims."""
+    return (
+        other.path != test.path
+        or is_set_up(other.latest)
+        or other.change.member.owner != test.change.member.owner
+    )
+
+
+def _is_reached(other: Edit, names: set[str]) -> bool:
+    member = other.change.member
+    owner = member.owner.rpartition(".")[2]
+    if (member.kind == "method" and "@Override" in member.text) or member.kind in (
+        "initializer",
+        "constructor",
+        "constant",
+    ):
+        return owner in names or member.name in names
+    return member.name in names
+
+
+def _behaviour_changes(context: Context) -> list[Edit]:
+    return [
+        edit
+        for edit in context.edits
+        if not edit.indirect and not (edit.is_test and is_test_method(edit.latest))
+        if not (edit.before and edit.after and _outline(edit.before) == _outline(edit.after))
+    ]
+
+
+def _outline(scope: Scope) -> list[object]:
+    """Equal for two versions that differ only in the names of variables, `final`, brackets and logging."""
+    outline: list[object] = []
+    numbers: dict[str, int] = {}
+    stack = [scope.tree]
+    while stack:
+        node = stack.pop()
+        if node.type == "final" or (node.type == "expression_statement" and is_logging(node)):
+            continue
+        if node.type == "identifier" and scope.bindings.variable(node):
+            outline.append(numbers.setdefault(node.label, len(numbers)))
+        elif node.type not in ("modifiers", "block", "parenthesized_expression"):
+            outline.append((node.type, node.label))
+        stack.extend(reversed(node.children))
+    return outline
+
+
+def _surroundings_changed(context: Context) -> bool:
+    """Whether resources changed, the version of a library, or what the tests import."""
+    if any("/resources/" in path or not _NOT_RUN.search(path) for path in context.change.other_paths):
+        return True
+    if any(skipped.path.endswith(".java") for skipped in context.change.skipped):
+        return True
+    builds = (file for file in context.change.files if not file.path.endswith((".java", ".toml")))
+    return any(
+        set(re.findall(r"\d[\w.-]*", file.before or "")) - set(re.findall(r"\d[\w.-]*", file.after or ""))
+        for file in builds
+    )
+
+
+def _names_reached(test: Scope, changed: list[Edit]) -> set[str] | None:
+    """The names in the code that the test may run, going by names alone. `None` if that is too much code."""
+    codebase = test.codebase
+    names = {name for scope in (test, *set_up_of(test)) for name in names_in(scope.tree)}
+    names |= {scope.member.name for scope in set_up_of(test)} | set(test.member.owner.split("."))
+    units, done, looked_up = [test.unit], set(), {test.unit.name}
+    while True:
+        members = [
+            member
+            for unit in units
+            for member in unit.file.members
+            if member not in done
+            and (
+                member.name in names
+                or (member.kind != "method" and unit is not test.unit)
+                or "@Override" in member.text
+            )
+        ]
+        done.update(members)
+        names |= {name for member in members for name in names_in(member.tree)}
+        if any(_is_reached(other, names) for other in changed):
+            return names
+        fresh = sorted(name for name in names - looked_up if name[0].isupper() and codebase.paths_of(name))
+        looked_up |= names
+        if not (members or fresh):
+            return names
+        if len(units) + len(fresh) > _MOST_FILES_FOLLOWED:
+            return None
+        units += filter(None, (codebase.declaring(name, test.unit) for name in fresh))
+
+
+def uses_removed_code(edit: Edit, names: set[str]) -> bool:
+    """Whether one of the names is of a member that the change removes, renames or gives other parameters."""
+    return bool(names & edit.context.once(_removed_names))
+
+
+def _removed_names(context: Context) -> set[str]:
+    return {
+        old.name
+        for edit in context.production
+        if (old := edit.change.before)
+        if not (new := edit.change.after)
+        or (new.name, new.parameter_types) != (old.name, old.parameter_types)
+    } | {
+        class_name(old)
+        for new, old in context.old_paths.items()
+        if class_name(old) != class_name(new) and not context.before.is_test(old)
+    }

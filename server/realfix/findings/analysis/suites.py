@@ -1,0 +1,91 @@
+"""Which methods JUnit and TestNG run as tests, and with what round them."""
+
+import re
+from collections.abc import Iterator
+
+from realfix.findings.analysis.scope import Scope
+from realfix.findings.analysis.syntax import annotations, find, is_logging, keywords, label
+from realfix.findings.analysis.terms import Term
+from realfix_model.java.tree import Node
+
+_MARKS_A_TEST = re.compile(r"\w*Test|TestFactory|TestTemplate|Theory|Property|Example")
+_SETS_UP = re.compile(r"Before(?:Each|All|Class|Method|Test)?")
+_ASSERTS = re.compile(r"assert\w*|verify\w*|fail|expect(?:Throws|Message)?|then|thenThrownBy")
+
+
+def is_test_method(scope: Scope) -> bool:
+    member = scope.member
+    if member.kind != "method" or not scope.body:
+        return False
+    marks = annotations(member)
+    if any(_MARKS_A_TEST.fullmatch(name) and not name.startswith(("Before", "After")) for name in marks):
+        return True
+    if "public" not in keywords(member) or any(
+        name.startswith(("Before", "After", "DataProvider", "Override")) for name in marks
+    ):
+        return False
+    headers = scope.unit.enclosing(member)[:1]
+    if (
+        member.name.startswith("test")
+        and "junit.jupiter" not in scope.unit.text
+        and "org.junit.Test" not in scope.unit.text
+    ):
+        return "org.testng" not in scope.unit.text and any(
+            header.tree.child("superclass") for header in headers
+        )
+    return any("Test" in annotations(header) for header in headers)
+
+
+def is_set_up(scope: Scope) -> bool:
+    return scope.member.name == "setUp" or any(map(_SETS_UP.fullmatch, annotations(scope.member)))
+
+
+def set_up_of(test: Scope) -> list[Scope]:
+    """The methods that run before the test."""
+    return [
+        scope
+        for member in test.unit.file.members
+        if member.kind == "method" and f"{test.member.owner}.".startswith(f"{member.owner}.")
+        if (member.name == "setUp" or "@Before" in member.text)
+        and is_set_up(scope := Scope(member, test.unit, test.codebase))
+    ]
+
+
+def tests_in(header: Scope) -> list[Scope]:
+    prefix = f"{header.member.qualified_name}."
+    methods = (
+        header.beside(member) for member in header.unit.file.members if f"{member.owner}.".startswith(prefix)
+    )
+    return [method for method in methods if is_test_method(method)]
+
+
+def links_of(call: Node) -> list[Node]:
+    """The calls of a chain such as `a().b().c()`, first to last."""
+    links = []
+    link: Node | None = call
+    while link and link.type == "method_invocation":
+        links.append(link)
+        link = link.child("object")
+    return links[::-1]
+
+
+def is_assertion(call: Node) -> bool:
+    links = links_of(call)
+    return bool(links and _ASSERTS.fullmatch(label(links[0], "name"))) or any(
+        label(link, "name") == "that" for link in links[:2]
+    )
+
+
+def arrangement_of(scope: Scope) -> Iterator[Term]:
+    """What a test does besides asserting."""
+    for step in find(scope.body, "expression_statement", "variable_declarator", "enhanced_for_statement"):
+        node = step.children[0] if step.type == "expression_statement" else step.child("value")
+        if node and node.type == "assignment_expression":
+            yield Term("op", "=", (scope.term(node.children[-1]),))
+        elif (
+            node
+            and not is_assertion(node)
+            and not is_logging(node)
+            and not (term := scope.term(node)).is_constant
+        ):
+            yield term

@@ -1,0 +1,169 @@
+"""dead-condition: the change makes a condition constant, or code unreachable."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from realfix.findings.analysis.conditions import enclosing_conditions, passed_guards, truth
+from realfix.findings.analysis.edits import Edit
+from realfix.findings.analysis.evaluation import is_fixed
+from realfix.findings.analysis.scope import Scope
+from realfix.findings.analysis.syntax import (
+    LOOPS,
+    above,
+    bare,
+    find,
+    label,
+    operands,
+    own,
+    statements,
+    work_in,
+)
+from realfix.findings.analysis.terms import NULL, Term, binary
+from realfix.report import Finding
+from realfix_model.java.tree import Node
+
+RULE = "dead-condition"
+_BRANCHES = ("if_statement", "ternary_expression", "while_statement", "for_statement")
+
+
+class _Constant(NamedTuple):
+    node: Node
+    value: bool
+    needs_facts: bool  # constant only because of the conditions that lead to it
+
+
+def check(edit: Edit) -> Iterator[Finding]:
+    scope = edit.after
+    if not scope:
+        return
+    if constants := list(_constants(scope)):
+        known = (
+            Counter((old.node.hash, old.value) for old in _constants(edit.before))
+            if edit.before
+            else Counter()
+        )
+        for constant in constants:
+            known[constant.node.hash, constant.value] -= 1
+            if known[constant.node.hash, constant.value] < 0:
+                yield from _judge(edit, scope, constant)
+    if edit.before and not edit.indirect:
+        yield from _loops_cut_short(edit, scope)
+
+
+def _constants(scope: Scope) -> Iterator[_Constant]:
+    """The outermost conditions, and operands of `&&` and `||`, that have only one value."""
+    candidates: set[Node] = set()
+    found = None
+    for node in scope.tree.walk():
+        if found and found.holds(node):
+            continue
+        if node.type in _BRANCHES and (condition := node.child("condition")):
+            if node.type not in LOOPS or bare(condition).type != "true":
+                candidates.add(bare(condition))
+        elif _is_junction(node) and not _continues_chain(node):
+            candidates.update((node, *operands(node)))
+        if node in candidates and (constant := _constant(scope, node)):
+            found = node
+            yield constant
+
+
+def _is_junction(node: Node) -> bool:
+    return node.type == "binary_expression" and label(node, "operator") in ("&&", "||")
+
+
+def _continues_chain(node: Node) -> bool:
+    return bool(node.parent and label(node.parent, "operator") == label(node, "operator"))
+
+
+def _constant(scope: Scope, node: Node) -> _Constant | None:
+    evaluate = scope.steady_term
+    term = evaluate(node)
+    if (value := truth(term)) is not None:
+        return _Constant(node, value, False)
+    loop = node.parent
+    if loop and loop.type == "for_statement" and _never_starts(scope, loop, node):
+        return _Constant(node, False, False)
+    if not any(part.kind in ("parameter", "local") for part in term.walk()):
+        return None
+    known = (*enclosing_conditions(node, evaluate), *passed_guards(node, evaluate))
+    facts = [
+        fact
+        for each in known
+        for fact in each.split("&&")
+        if is_fixed(fact) and fact.variables & term.variables
+    ]
+    value = truth(term, facts) if facts else None
+    return None if value is None else _Constant(node, value, True)
+
+
+def _never_starts(scope: Scope, loop: Node, condition: Node) -> bool:
+    starts = [
+        binary("==", Term("variable", label(counter, "name")), scope.steady_term(counter.child("value")))
+        for counter in find(loop.child("init"), "variable_declarator")
+    ]
+    return truth(scope.steady_term(condition), starts) is False
+
+
+def _judge(edit: Edit, scope: Scope, constant: _Constant) -> Iterator[Finding]:
+    node, value = constant.node, constant.value
+    owner = next((parent for parent, child in above(node) if child.field == "condition"), None)
+    if (
+        owner
+        and not work_in(owner)
+        and any(find(owner, "method_invocation"))
+        and owner.type == "if_statement"
+    ):
+        return  # it only switches logging
+    term = scope.steady_term(node)
+    if constant.needs_facts and (value or NULL in term.walk()):
+        return  # a last `else if` that spells out its case, or one null check too many
+    named = _deciding_field(scope, node)
+    is_old_switch = named and named.member not in edit.context.edit_of
+    strands = bool(edit.before) and _touches_old_code(edit, owner or node.parent or node, node)
+    if not strands and (named or constant.needs_facts or not edit.before):
+        return
+    if is_old_switch and node.hash in edit.old_code:
+        return
+    whole = owner and bare(owner.child("condition") or node) is node
+    effect = "so it decides nothing"
+    if owner and whole:
+        effect = "so the code that it guards never runs" if not value else "so the other path is never taken"
+    links = [named.link(f"{named.title} never changes")] if named else []
+    message = f"{scope.quote(node)} is always {str(value).lower()}, {effect}."
+    yield scope.finding(RULE, strands and not is_old_switch, node, message, *links)
+
+
+def _deciding_field(scope: Scope, node: Node) -> Scope | None:
+    for name in find(node, "identifier"):
+        field = None if scope.bindings.variable(name) else scope.field(name.label)
+        if field and scope.steady_term(name).kind == "bool":
+            return scope.beside(field)
+    return None
+
+
+def _touches_old_code(edit: Edit, owner: Node, node: Node) -> bool:
+    """Whether the condition takes an old one's place, or stands in the way of code that was there."""
+    if edit.indirect or owner in edit.change.diff.partner:
+        return True
+    reached = [inner for inner in owner.walk() if inner.height > 2]
+    if owner.parent and any(
+        own(owner, "return_statement", "continue_statement", "break_statement", "throw_statement")
+    ):
+        reached += owner.parent.children[owner.position + 1 :]
+    return any(inner.hash in edit.old_code or inner in edit.change.diff.partner for inner in reached)
+
+
+def _loops_cut_short(edit: Edit, scope: Scope) -> Iterator[Finding]:
+    for loop in find(scope.tree, *LOOPS):
+        steps = statements(loop.child("body"))
+        if (
+            len(steps) > 1
+            and steps[-1].type == "break_statement"
+            and not any(own(loop, "continue_statement"))
+        ):
+            partner = edit.change.diff.partner
+            if loop in partner and steps[-1] not in partner:
+                yield scope.finding(
+                    RULE, True, steps[-1], "This `break` always runs, so the loop ends after one round."
+                )

@@ -1,0 +1,139 @@
+"""excluded-in-build: the change skips tests, or ignores their failures, in Maven or Gradle files."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from realfix.changes.change import FileChange
+from realfix.findings.analysis.builds import Setting
+from realfix.findings.analysis.codebase import class_name
+from realfix.findings.analysis.edits import Context
+from realfix.findings.analysis.gradle import gradle_settings
+from realfix.findings.analysis.maven import option_settings, pom_settings, suite_settings
+from realfix.report import Finding, code
+
+RULE = "excluded-in-build"
+_EFFECTS = {
+    "skip": "skips the tests",
+    "tolerate": "lets the build pass when tests fail",
+    "retry": "runs a failing test again, and counts any pass",
+    "exclude": "leaves tests out of the run",
+    "include": "narrows the run to some of the tests",
+}
+_ALL_TESTS = re.compile(
+    r"(?:\*\*/|\*\.?)?(?:\*|Test\*|\*?(?:Tests?|TestCase|Spec)\*?)(?:\.(?:java|class|\*))?|\*+|junit-\w+"
+)
+
+
+def check_file(file: FileChange, context: Context) -> Iterator[Finding]:
+    is_script = file.path.endswith(("pom.xml", ".gradle", ".kts"))
+    if file.after is None or (file.before is None and is_script):  # a new module has no tests to lose
+        return
+    new = _settings(file.path, file.after)
+    old = [setting for text in (file.before, *file.other_parents) for setting in _settings(file.path, text)]
+    known = {setting.identity for setting in old}
+    arrived = [setting for setting in new if setting.identity not in known]
+    if arrived:
+        left, started = context.once(_elsewhere)
+        narrowed = {setting.key for setting in old if setting.kind == "include"}
+        for setting in arrived:
+            if (
+                setting.kind in _EFFECTS
+                and setting.identity not in left
+                and not _is_harmless(setting, narrowed, started, context)
+            ):
+                is_strong = not setting.conditional and setting.kind != "retry"
+                when = ", where its condition holds" if setting.conditional else ""
+                yield _finding(
+                    file, is_strong, setting.line, f"{code(setting.text)} {_EFFECTS[setting.kind]}{when}."
+                )
+    yield from _dropped(file, old, new, context)
+
+
+def _settings(path: str, text: str | None) -> list[Setting]:
+    if not text:
+        return []
+    if path.endswith(".xml"):
+        return list(pom_settings(text) if path.endswith("pom.xml") else suite_settings(text))
+    return list(gradle_settings(text) if path.endswith((".gradle", ".kts")) else option_settings(text))
+
+
+def _elsewhere(context: Context) -> tuple[set[object], list[Setting]]:
+    """The settings that leave any build file, and those by which other tasks begin to run tests."""
+    left: set[object] = set()
+    started = []
+    for file in context.change.files:
+        if not file.path.endswith((".java", ".toml")):
+            old, new = (
+                {each.identity: each for each in _settings(file.path, text)}
+                for text in (file.before, file.after)
+            )
+            left |= old.keys() - new.keys()
+            started += [
+                setting for identity, setting in new.items() if setting.kind == "run" and identity not in old
+            ]
+    return left, started
+
+
+def _is_harmless(setting: Setting, narrowed: set[str], started: list[Setting], context: Context) -> bool:
+    if setting.kind == "include":
+        return setting.key in narrowed or bool(_ALL_TESTS.fullmatch(setting.value))
+    if setting.kind == "skip":
+        return setting.key == "phase" and bool(started)
+    if setting.kind != "exclude":
+        return False
+    stem = re.sub(r"\.(?:java|class)$", "", setting.value.rpartition("/")[2])
+    is_integration = re.search(r"^IT|IT(?:Case)?\*?$", stem) and any(
+        "failsafe" in each.key for each in started
+    )
+    runs_elsewhere = is_integration or any(each.value == setting.value for each in started)
+    return bool(
+        runs_elsewhere or re.match(r"Abstract|\*\$|.*Base$", stem) or _only_new_tests(setting, stem, context)
+    )
+
+
+def _only_new_tests(setting: Setting, stem: str, context: Context) -> bool:
+    """Whether all that it leaves out arrives with the change."""
+    if setting.key == "groups":
+        tag = setting.value.rpartition(".")[2]
+        tagged = [edit for edit in context.tests if edit.after and tag in edit.after.member.text]
+        return (
+            bool(tagged)
+            and not any(edit.before for edit in tagged)
+            and not any(context.before.mentioning(f'"{tag}"', tests=True))
+        )
+    matching = [file for file in context.change.files if fnmatchcase(class_name(file.path), stem)]
+    return (
+        bool(matching)
+        and stem.strip("*") not in ("", "Test")
+        and all(file.before is None for file in matching)
+    )
+
+
+def _dropped(file: FileChange, old: list[Setting], new: list[Setting], context: Context) -> Iterator[Finding]:
+    kept = {setting.identity for setting in new}
+    for setting in old:
+        if setting.identity in kept:
+            continue
+        siblings = [
+            each for each in new if each.kind == setting.kind == "include" and each.key == setting.key
+        ]
+        only_shrinks = siblings and {each.identity for each in siblings} <= {each.identity for each in old}
+        name = re.sub(r"\.(?:java|class)$", "", setting.value).replace("/", ".").rpartition(".")[2]
+        if only_shrinks and not any(class_name(each.old_path) == name for each in context.change.files):
+            yield _finding(
+                file, True, siblings[0].line, f"Without {code(setting.text)}, those tests no longer run."
+            )
+        elif (
+            setting.kind == "engine"
+            and not any(each.kind == "engine" for each in new)
+            and len(context.change.files) == 1
+        ):
+            line = min(setting.line, (file.after or "").count("\n") + 1)
+            yield _finding(
+                file, True, line, f"Without {code(setting.text)}, Gradle does not find these tests."
+            )
+
+
+def _finding(file: FileChange, strong: bool, line: int, message: str) -> Finding:
+    return Finding(RULE, "warning" if strong else "information", file.path, line, line, message)

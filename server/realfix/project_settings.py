@@ -1,0 +1,150 @@
+"""`realfix.toml`: a project's severities, excluded paths and test paths."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from realfix import conventions
+from realfix.changes.change import Change
+from realfix.changes.snapshot import snapshot_of
+from realfix.conventions import SETTINGS_FILE
+from realfix.report import SEVERITIES, Finding, code
+from realfix.rules import ACCEPTED_RULE, LOOSENED_RULE, RULES, WARNING_RULES
+from realfix_model.errors import RealfixError
+
+_LEVELS = ("off", *SEVERITIES)
+_KEYS = ("exclude", "test-paths", "severity")
+_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+
+class ProjectSettings(NamedTuple):
+    severity: Mapping[str, str] = {}
+    exclude: tuple[str, ...] = ()
+    test_paths: tuple[str, ...] = ()
+
+    def is_test(self, path: str) -> bool:
+        return conventions.is_test(path) or _matches(path, self.test_paths)
+
+    def excludes(self, path: str) -> bool:
+        return path != SETTINGS_FILE and _matches(path, self.exclude)
+
+    def rank(self, rule: str) -> int:
+        """The most severe that the rule's findings can be, as a place in `_LEVELS`."""
+        return _LEVELS.index(self.severity.get(rule, "warning" if rule in WARNING_RULES else "information"))
+
+
+def settings_for(change: Change, strict: bool) -> tuple[ProjectSettings, list[Finding]]:
+    """The settings that apply to the change, and a finding for each one that the change itself loosens."""
+    file = next((file for file in change.files if SETTINGS_FILE in (file.path, file.old_path)), None)
+    if not file:
+        base = snapshot_of(change)
+        return _parse(base.text(SETTINGS_FILE) if base else None), []
+    text = file.after if file.path == SETTINGS_FILE else None
+    old, new = ProjectSettings(), _parse(text)
+    with suppress(RealfixError):  # the change may be what mends the file
+        old = _parse(file.before if file.old_path == SETTINGS_FILE else None)
+    lines = (text or "").split("\n")
+    findings = []
+    for word, what in _loosened(old, new):
+        line = next((number for number, line in enumerate(lines, 1) if word in line.partition("#")[0]), 1)
+        message = f"This change {what}.{' `--strict` ignores that.' if strict else ''}"
+        findings.append(Finding(LOOSENED_RULE, "information", SETTINGS_FILE, line, line, message))
+    return _stricter(old, new) if strict else new, findings
+
+
+def _loosened(old: ProjectSettings, new: ProjectSettings) -> Iterator[tuple[str, str]]:
+    for rule in _lowered(old, new):
+        yield rule, f"lowers `{rule}` to `{new.severity.get(rule, 'its default')}`"
+    for pattern in new.exclude:
+        if pattern not in old.exclude:
+            yield pattern, f"excludes {code(pattern)} from the checks"
+    for pattern in new.test_paths:
+        if pattern not in old.test_paths:
+            yield pattern, f"makes {code(pattern)} test code, which the rules for production code pass over"
+    for pattern in old.test_paths:
+        if pattern not in new.test_paths:
+            yield (
+                "test-paths",
+                f"takes {code(pattern)} out of the test paths, where the rules for tests apply",
+            )
+
+
+def _lowered(old: ProjectSettings, new: ProjectSettings) -> list[str]:
+    # Going back to the default lets a rule's weaker findings be `information` again.
+    return [
+        rule
+        for rule in RULES
+        if new.rank(rule) < old.rank(rule)
+        or (old.severity.get(rule) == "warning" and rule not in new.severity)
+    ]
+
+
+def _stricter(old: ProjectSettings, new: ProjectSettings) -> ProjectSettings:
+    lowered = _lowered(old, new)
+    severity = {rule: level for rule, level in new.severity.items() if rule not in lowered}
+    severity |= {rule: level for rule, level in old.severity.items() if rule in lowered}
+    return ProjectSettings(
+        severity, tuple(path for path in new.exclude if path in old.exclude), old.test_paths
+    )
+
+
+def _parse(text: str | None) -> ProjectSettings:
+    if not text:
+        return ProjectSettings()
+    import tomllib
+
+    if "\0" in text:
+        raise RealfixError(f"{SETTINGS_FILE} is binary or UTF-16; save it as UTF-8")
+    try:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise RealfixError(f"{SETTINGS_FILE} is not valid TOML: {error}") from error
+    _require_known(table, _KEYS, "")
+    severity = table.get("severity", {})
+    if not isinstance(severity, dict):
+        raise RealfixError(f"{SETTINGS_FILE}: `severity` must be a table of rules, under `[severity]`")
+    _require_known(severity, tuple(RULES), "severity.")
+    for rule, level in severity.items():
+        # What a change does to silence realfix is always listed.
+        levels = SEVERITIES if rule in (ACCEPTED_RULE, LOOSENED_RULE) else _LEVELS
+        if level not in levels:
+            raise RealfixError(
+                f"{SETTINGS_FILE}: `severity.{rule}` must be one of {', '.join(levels)}, not `{level}`"
+            )
+    return ProjectSettings(severity, _patterns(table, "exclude"), _patterns(table, "test-paths"))
+
+
+def _require_known(table: dict[str, Any], keys: tuple[str, ...], prefix: str) -> None:
+    for key in table:
+        if key not in keys:
+            from difflib import get_close_matches
+
+            close = get_close_matches(key, keys, 1)
+            hint = f"did you mean `{close[0]}`?" if close else f"the keys are {', '.join(keys)}"
+            if key in _KEYS:
+                hint = f"move `{key}` above `[severity]`"
+            raise RealfixError(f"{SETTINGS_FILE}: unknown key `{prefix}{key}`; {hint}")
+
+
+def _patterns(table: dict[str, Any], key: str) -> tuple[str, ...]:
+    patterns = table.get(key, [])
+    if not isinstance(patterns, list) or not all(
+        isinstance(path, str) and path.strip("./\\") for path in patterns
+    ):
+        raise RealfixError(f'{SETTINGS_FILE}: `{key}` must be a list of paths, such as ["legacy/"]')
+    return tuple(patterns)
+
+
+def _matches(path: str, patterns: tuple[str, ...]) -> bool:
+    return any(re.match(_as_regex(pattern), path, re.DOTALL) for pattern in patterns)
+
+
+def _as_regex(pattern: str) -> str:
+    """As in `.gitignore`: a pattern with no slash before its end matches at any depth."""
+    glob = pattern.replace("\\", "/").rstrip("/")
+    glob = glob.removeprefix("./").lstrip("/") if "/" in glob else f"**/{glob}"
+    pieces = re.split(r"(\*\*/|\*\*|\*|\?)", glob)
+    return "".join(_WILDCARDS.get(piece) or re.escape(piece) for piece in pieces) + r"(?:/|\Z)"
