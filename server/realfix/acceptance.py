@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from realfix.changes.change import Change, FileChange
 from realfix.report import Finding, code
-from realfix.rules import ACCEPTED_RULE, LOOSENED_RULE, RULES
+from realfix.rules import ACCEPTED_RULE, RULES
 
 _MARK = "realfix:"
 _COMMENT = r"(?://|/\*|<!--|#)\s*realfix:\s*accept\b[ \t]*([\w-]*)[ \t:]*(.*?)\s*(?:\*/|-->|$)"
@@ -58,7 +58,7 @@ def apply_acceptances(findings: list[Finding], change: Change, strict: bool) -> 
 
 
 def _accepts(acceptance: _Acceptance, finding: Finding, deleted: set[str]) -> bool:
-    if finding.rule != acceptance.rule or finding.rule == LOOSENED_RULE:
+    if finding.rule != acceptance.rule:
         return False
     if finding.path in deleted:  # it has no line left to comment on
         return PurePosixPath(finding.path).stem in re.findall(r"[\w$]+", acceptance.reason)

@@ -32,11 +32,7 @@ def assess(change: Change, scorer: Scorer, progress: Progress = silent, strict: 
         findings += [
             _risk_finding(member) for member, score in zip(members, scores, strict=True) if score.marked
         ]
-    findings = [finding for finding in findings + loosened if settings.rank(finding.rule)]
-    findings = [
-        replace(finding, severity=settings.severity.get(finding.rule, finding.severity))
-        for finding in apply_acceptances(findings, change, strict)
-    ]
+    findings = settings.graded(apply_acceptances(findings, change, strict) + loosened)
     findings.sort(key=lambda finding: (finding.path, finding.line, finding.rule))
     files = [file.path for file in parsed.files] + [file.path for file in parsed.other_files]
     return Report(risk, members, findings, parsed.skipped + defeated, files, parsed.tests)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from realfix import conventions
@@ -12,11 +13,11 @@ from realfix.changes.change import Change
 from realfix.changes.snapshot import snapshot_of
 from realfix.conventions import SETTINGS_FILE
 from realfix.report import SEVERITIES, Finding, code
-from realfix.rules import ACCEPTED_RULE, LOOSENED_RULE, RULES, WARNING_RULES
+from realfix.rules import ACCEPTED_RULE, LOOSENED_RULE, PROBE_RULES, RULES, WARNING_RULES
 from realfix_model.errors import RealfixError
 
 _LEVELS = ("off", *SEVERITIES)
-_KEYS = ("exclude", "test-paths", "severity")
+_KEYS = ("exclude", "test-paths", "severity", "probe")  # `realfix probe` reads and checks its own table
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
@@ -33,7 +34,16 @@ class ProjectSettings(NamedTuple):
 
     def rank(self, rule: str) -> int:
         """The most severe that the rule's findings can be, as a place in `_LEVELS`."""
-        return _LEVELS.index(self.severity.get(rule, "warning" if rule in WARNING_RULES else "information"))
+        default = "error" if rule in PROBE_RULES else "warning" if rule in WARNING_RULES else "information"
+        return _LEVELS.index(self.severity.get(rule, default))
+
+    def graded(self, findings: list[Finding]) -> list[Finding]:
+        """The findings with the severities that are set, less those of rules that are off."""
+        return [
+            replace(finding, severity=self.severity.get(finding.rule, finding.severity))
+            for finding in findings
+            if self.rank(finding.rule)
+        ]
 
 
 def settings_for(change: Change, strict: bool) -> tuple[ProjectSettings, list[Finding]]:
@@ -124,7 +134,7 @@ def _require_known(table: dict[str, Any], keys: tuple[str, ...], prefix: str) ->
 
             close = get_close_matches(key, keys, 1)
             hint = f"did you mean `{close[0]}`?" if close else f"the keys are {', '.join(keys)}"
-            if key in _KEYS:
+            if key in ("exclude", "test-paths"):
                 hint = f"move `{key}` above `[severity]`"
             raise RealfixError(f"{SETTINGS_FILE}: unknown key `{prefix}{key}`; {hint}")
 

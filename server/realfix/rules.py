@@ -20,11 +20,28 @@ WARNING_RULES = {
     "mocked-subject": "A test stubs the very thing that it checks.",
     "excluded-in-build": "The build skips tests or ignores their failures.",
 }
-RULES = WARNING_RULES | {
-    "overfitting-risk": "The model finds the change like those that pass their tests and are wrong.",
-    ACCEPTED_RULE: "A comment that arrives with the change accepts a finding.",
-    LOOSENED_RULE: "The change makes realfix.toml more lenient.",
+PROBE_RULES = {
+    "broken-build": "The change does not compile, or its build breaks or runs out of time.",
+    "failing-test": "A test fails with the change.",
+    "no-tests-ran": "The build executed no test.",
+    "flaky-test": "A test both failed and passed on the same code.",
+    "tests-pass": "The change compiles, and the tests that were run pass.",
+    "red-to-green": "Tests fail without the fix and pass with it.",
+    "untested-fix": "No test needs the fix.",
+    "test-changed-to-pass": "A test that fails with the fix was edited, disabled or removed.",
+    "test-follows-change": "A test was changed to follow the fix's change of behaviour.",
+    "surviving-mutant": "The tests also pass with a changed line written otherwise.",
+    "switched-off-code": "A kept statement ran in passing tests, and no longer does.",
 }
+RULES = (
+    WARNING_RULES
+    | PROBE_RULES
+    | {
+        "overfitting-risk": "The model finds the change like those that pass their tests and are wrong.",
+        ACCEPTED_RULE: "A comment that arrives with the change accepts a finding.",
+        LOOSENED_RULE: "The change makes realfix.toml more lenient.",
+    }
+)
 
 
 def help_uri(rule: str) -> str:

@@ -7,6 +7,7 @@ index wrong. Its `Git` runs plumbing commands, which are right everywhere and he
 import os
 import subprocess
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -25,7 +26,7 @@ MAX_FILE_BYTES = MAX_FILE_MEGABYTES * 1024 * 1024
 # No lock or refresh of the index, and no fetch of what a partial clone lacks.
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 _OPTIONS = ["-c", "core.fsmonitor=false"]
-_RAW_DIFF = ("--raw", "-z", "--no-abbrev", "--find-renames", "--ignore-submodules=all")
+_RAW_DIFF = ("--raw", "-z", "--no-abbrev", "--ignore-submodules=all")
 
 
 class Unreadable(Exception):
@@ -46,6 +47,7 @@ class Repository:
     def __init__(self, start: Path) -> None:
         """The repository that holds the folder `start`. It may be bare. One thread at a time may use it."""
         self._options = _OPTIONS
+        self._reader: Git.AutoInterrupt | None = None
         self._git = _runner(start)
         self.root = start
         if not start.is_dir():
@@ -98,32 +100,61 @@ class Repository:
         return self.text("rev-parse", "--is-shallow-repository") == "true"
 
     def diff_trees(self, old: str, new: str) -> list[Entry]:
-        return list(_entries(self.names("diff-tree", "-r", *_RAW_DIFF, old, new, "--")))
+        return self._diff("diff-tree", "-r", old, new)
 
     def diff_index(self, base: str, *options: str) -> list[Entry]:
         """`base` against the working tree, or with `--cached` against the index."""
         if not self.has_work_tree:
             raise RealfixError(f"{self.root} has no working tree; name a range of commits, as in A..B")
         self._switch_filters_off()
-        return list(_entries(self.names("diff-index", *_RAW_DIFF, *options, base, "--")))
+        return self._diff("diff-index", *options, base)
+
+    def _diff(self, command: str, *arguments: str) -> list[Entry]:
+        """To find renames git reads the files, so it is asked only about Java, and only if there may be one."""
+        entries = list(_entries(self.names(command, *_RAW_DIFF, "--no-renames", *arguments, "--")))
+        if {"A", "D"} <= {entry.status for entry in entries if entry.path.endswith(".java")}:
+            with suppress(RealfixError):  # a partial clone may lack one of them
+                java = _entries(self.names(command, *_RAW_DIFF, "--find-renames", *arguments, "--", "*.java"))
+                others = (entry for entry in entries if not entry.path.endswith(".java"))
+                return sorted([*java, *others], key=lambda entry: entry.path)
+        return entries
 
     def blob(self, name: str) -> bytes:
-        try:
-            _require_small(self._git.get_object_header(name)[2])
-            return self._git.get_object_data(name)[3]
-        except (ValueError, BrokenPipeError) as error:
-            self._git.clear_cache()
-            raise Unreadable("its content is not in this clone, which may be a partial one") from error
+        data = self._object(name)
+        if data is None:
+            raise Unreadable("its content is not in this clone, which may be a partial one")
+        return data
 
     def file_at(self, commit: str, path: str) -> bytes | None:
         """The content of a file in a commit, if it is there and can be read."""
-        try:
-            name, kind, _ = (
-                self._git.get_object_header(f"{commit}:{path}") if path.isprintable() else ("", "", 0)
-            )
-            return self.blob(os.fsdecode(name)) if os.fsdecode(kind) == "blob" else None
-        except (ValueError, Unreadable):
+        with suppress(Unreadable):
+            return None if "\n" in path else self._object(f"{commit}:{path}")
+        return None
+
+    def _object(self, name: str) -> bytes | None:
+        # GitPython's own reader of `cat-file` knows only SHA-1, and takes two processes.
+        self._reader = self._reader or self._git.execute(
+            [Git.GIT_PYTHON_GIT_EXECUTABLE, *_OPTIONS, "cat-file", "--batch"],
+            istream=subprocess.PIPE,
+            as_process=True,
+        )
+        header = b""
+        with suppress(OSError):
+            self._reader.stdin.write(os.fsencode(f"{name}\n"))
+            self._reader.stdin.flush()
+            header = self._reader.stdout.readline()
+        if header.endswith(b" missing\n"):
             return None
+        try:
+            _, kind, size = header.split()
+            require_small(int(size))
+        except (ValueError, Unreadable) as error:
+            self.close()  # it has died, or is in the middle of an answer
+            if isinstance(error, Unreadable):
+                raise
+            return None
+        data: bytes = self._reader.stdout.read(int(size) + 1)[:-1]
+        return data if kind == b"blob" else None
 
     def search(self, commit: str, text: str, pattern: str) -> list[str]:
         """The files of a commit that match the pattern and hold the text."""
@@ -137,14 +168,18 @@ class Repository:
     def saved_file(self, path: str) -> bytes:
         file = self.root / path
         try:
-            _require_small(file.stat().st_size)
+            require_small(file.stat().st_size)
             return file.read_bytes()
         except OSError as error:
             raise Unreadable(f"cannot be read: {error.strerror}") from error
 
     def close(self) -> None:
-        """Ends the git processes that serve blobs. They start again when needed."""
-        self._git.clear_cache()
+        """Ends the git process that serves blobs. It starts again when needed."""
+        reader, self._reader = self._reader, None
+        if reader:
+            reader.kill()
+            with suppress(OSError):
+                reader.communicate()
 
     def _switch_filters_off(self) -> None:
         """To see whether a file changed, git may pipe it through a command that the repository names."""
@@ -162,7 +197,7 @@ def _runner(folder: Path) -> Git:
     return git
 
 
-def _require_small(size: int) -> None:
+def require_small(size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise Unreadable(f"over the size limit of {MAX_FILE_MEGABYTES} MB")
 
