@@ -20,10 +20,17 @@ _TWINS_SEARCHED = 4
 def match(before: Node, after: Node) -> dict[Node, Node]:
     """Each matched node of either tree, with its partner in the other. The roots always match."""
     matcher = _Matcher()
-    matcher.link(before, after)
-    matcher.top_down(before, after)
-    matcher.bottom_up(before)
-    matcher.recover(before, after)
+    anchors = [(before, after)]
+    # Or a body would be taken for the block of a new `if` that holds most of it.
+    old_body, new_body = before.child("body"), after.child("body")
+    if old_body and new_body and old_body.hash != new_body.hash:
+        anchors.append((old_body, new_body))
+    for pair in anchors:
+        matcher.link(*pair)
+    matcher.top_down(anchors)
+    matcher.bottom_up([old for old, _ in anchors])
+    for pair in anchors:
+        matcher.recover(*pair)
     return matcher.partner
 
 
@@ -41,17 +48,19 @@ class _Matcher:
         for old_node, new_node in zip(old.walk(), new.walk(), strict=True):
             self.link(old_node, new_node)
 
-    def top_down(self, before: Node, after: Node) -> None:
+    def top_down(self, anchors: list[tuple[Node, Node]]) -> None:
         """Tallest first. A subtree that occurs more than once waits until the unique ones give it context."""
         waiting: dict[int, tuple[list[Node], list[Node]]] = defaultdict(lambda: ([], []))
 
         def open_up(node: Node, side: int) -> None:
             for child in node.children:
-                waiting[child.height][side].append(child)
+                if child not in self.partner:
+                    waiting[child.height][side].append(child)
 
-        open_up(before, 0)
-        open_up(after, 1)
-        for height in range(max(before.height, after.height), _MIN_HEIGHT - 1, -1):
+        for pair in anchors:
+            for side, node in enumerate(pair):
+                open_up(node, side)
+        for height in range(max(waiting, default=0), _MIN_HEIGHT - 1, -1):
             groups: dict[int, tuple[list[Node], list[Node]]] = defaultdict(lambda: ([], []))
             for side, nodes in enumerate(waiting.pop(height, ())):
                 for node in sorted(nodes, key=lambda node: node.index):
@@ -92,10 +101,10 @@ class _Matcher:
                 if old not in self.partner and new not in self.partner:
                     self.link_subtrees(old, new)
 
-    def bottom_up(self, before: Node) -> None:
+    def bottom_up(self, anchors: list[Node]) -> None:
         """Matches a container to the one of its type that holds most of the same nodes."""
         containers = []
-        stack = list(before.children)
+        stack = [child for anchor in anchors for child in anchor.children]
         while stack:
             node = stack.pop()
             if node.children and node not in self.partner:

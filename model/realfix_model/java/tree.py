@@ -17,7 +17,7 @@ _JAVA = tree_sitter.Language(tree_sitter_java.language())
 COMMENTS = frozenset({"line_comment", "block_comment"})
 _PUNCTUATION = "( ) { } [ ] < > ; , . @ = ? : :: ->"
 _KEYWORDS_THAT_THE_PARENT_IMPLIES = (
-    "if else for while do try catch finally switch case new return throw throws break continue assert yield"
+    "if else for while do try catch finally switch case new return throw break continue assert yield"
 )
 _DROPPED = frozenset(f"{_PUNCTUATION} {_KEYWORDS_THAT_THE_PARENT_IMPLIES}".split())
 _CONSTRUCTORS = frozenset({"constructor_declaration", "compact_constructor_declaration"})
