@@ -1,0 +1,211 @@
+"""`realfix check` on repositories in every state."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from repos import BASKET, BUGGY, FIXED, REALFIX, Repo, run
+
+
+def members(report):
+    return [(member["name"], member["line"], member["risk"]) for member in report["members"]]
+
+
+@pytest.fixture(scope="module")
+def clean(tmp_path_factory):
+    """The members of the plainest form of the fix."""
+    repo = Repo(tmp_path_factory.mktemp("clean"))
+    repo.commit({BASKET: BUGGY})
+    repo.stage({BASKET: FIXED})
+    return members(repo.check())
+
+
+def test_a_staged_fix_gets_its_risk(shop):
+    shop.stage({BASKET: FIXED})
+    report = shop.check()
+    (member,) = report["members"]
+    assert (member["path"], member["name"], member["line"]) == (BASKET, "Basket.total", 4)
+    assert 0 < member["risk"] == report["risk"] < 1
+    assert report["skipped"] == []
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.rstrip().encode(),
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.replace("= 0;", "= 0; // déjà vu", 1).encode("latin-1"),
+        lambda text: text.replace("shop;", "shop; /* \f \u2028 🙂 */").encode(),
+        lambda text: text.replace("    ", "\t").encode(),
+    ],
+    ids=["crlf", "no final newline", "bom", "latin-1", "form feed", "tabs"],
+)
+def test_how_a_file_is_saved_changes_nothing(shop, clean, save):
+    shop.stage({BASKET: save(BUGGY)})
+    assert (shop.check()["risk"], shop.check()["skipped"]) == (None, [])
+    shop.stage({BASKET: save(FIXED)})
+    assert members(shop.check()) == clean
+
+
+@pytest.mark.parametrize("path", ["Ávila shop/Basket.java", "-dash/Basket.java", "moved/Basket.java"])
+def test_a_moved_file_is_followed(shop, clean, path):
+    shop.stage({BASKET: None, path: BUGGY})
+    assert shop.check()["members"] == []
+    shop.stage({path: FIXED})
+    report = shop.check()
+    assert (members(report), report["members"][0]["path"]) == (clean, path)
+
+
+def test_the_staged_text_counts_and_worktree_takes_the_saved_one(shop, clean):
+    shop.stage({BASKET: FIXED})
+    shop.write({BASKET: BUGGY.replace("== 0", "< 1"), "src/main/java/New.java": "class New { void f() {} }"})
+    assert members(shop.check()) == clean
+    assert [name for name, *_ in members(shop.check("--worktree"))] == ["New.f", "Basket.isEmpty"]
+
+
+@pytest.mark.parametrize(
+    "setup",
+    [
+        ["update-index", "--index-version", "4"],
+        ["update-index", "--split-index"],
+        ["config", "diff.noprefix", "true"],
+        ["config", "color.ui", "always"],
+        ["config", "diff.relative", "true"],
+        ["add", "--intent-to-add", "Later.java"],
+    ],
+)
+def test_index_forms_and_git_settings_change_nothing(shop, clean, setup):
+    shop.stage({BASKET: FIXED})
+    shop.write({"Later.java": "class Later { int x; }"})
+    shop.git(*setup)
+    shop.root /= "src/main"
+    assert members(shop.check()) == clean
+
+
+def test_sha256_and_linked_worktrees(tmp_path, clean):
+    main = Repo(tmp_path / "main", "--object-format=sha256")
+    main.stage({BASKET: BUGGY})
+    assert {member["status"] for member in main.check()["members"]} == {"added"}
+    main.commit({})
+    main.git("worktree", "add", tmp_path / "linked")
+    linked = Repo(tmp_path / "linked")
+    linked.stage({BASKET: FIXED})
+    assert members(linked.check()) == clean
+
+
+def diverge(shop, theirs, ours):
+    shop.git("switch", "--create", "side")
+    shop.commit(theirs)
+    shop.git("switch", "main")
+    shop.commit(ours)
+
+
+def test_ranges(shop, clean):
+    diverge(shop, {BASKET: FIXED}, {BASKET: BUGGY.replace("== 0", "< 1")})
+    assert members(shop.check("main...side")) == clean
+    assert len(shop.check("main..side")["members"]) == 2
+
+
+def test_in_a_merge_only_what_is_new_against_both_parents_counts(shop, clean):
+    theirs = BUGGY.replace("== 0", "< 1")
+    diverge(shop, {BASKET: theirs, "B.java": "class B { int x; }"}, {"notes.txt": ""})
+    shop.git("merge", "--no-commit", "side")
+    assert shop.check()["members"] == []
+    shop.stage({BASKET: theirs.replace("i = 1", "i = 0")})
+    assert members(shop.check()) == clean
+
+
+@pytest.mark.parametrize("command", ["merge", "rebase"])
+def test_a_conflict_is_skipped_until_it_is_resolved(shop, command):
+    diverge(shop, {BASKET: FIXED}, {BASKET: BUGGY.replace("i = 1", "i = 2")})
+    shop.git(command, "side", check=False)
+    for report in (shop.check(), shop.check("--worktree")):
+        assert report["skipped"] == [{"path": BASKET, "reason": "has an unresolved merge conflict"}]
+    shop.stage({BASKET: BUGGY.replace("i = 1", "i = 2")})
+    assert shop.check()["members"] == []
+    shop.stage({BASKET: BUGGY.replace("i = 1", "i = 3")})
+    assert len(shop.check()["members"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        ("class B { void f() { g( } }", "does not parse"),
+        ("// Generated by the protocol buffer compiler.  DO NOT EDIT!\nclass B { int x; }", "generated"),
+        ("class B { int x; }".encode("utf-16"), "UTF-16"),
+        (f"class B {{ /* {'x' * 6_000_000} */ }}", "size limit of 5 MB"),
+        (f"class B {{ int x = {'(' * 3000}1{')' * 3000}; }}", "nested deeper"),
+    ],
+    ids=lambda value: str(value[:20]),
+)
+def test_what_cannot_be_assessed_is_skipped_and_costs_nothing_else(shop, clean, content, reason):
+    shop.stage({BASKET: FIXED, "B.java": content})
+    report = shop.check()
+    assert members(report) == clean
+    assert {skipped["path"] for skipped in report["skipped"]} == {"B.java"}
+    assert reason in report["skipped"][0]["reason"]
+
+
+def test_test_code_gets_no_risk(repo):
+    paths = ["a/src/test/java/A.java", "src/integrationTest/java/B.java", "test/C.java", "DTest.java"]
+    production = ["src/main/java/test/LoadTest.java", "src/latest/Contest.java"]
+    repo.stage(
+        {path: f"class C{number} {{ int x = {number}; }}" for number, path in enumerate(paths + production)}
+    )
+    assert {member["path"] for member in repo.check()["members"]} == set(production)
+
+
+def assert_refused(result, cause):
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+    assert cause in result.stderr
+
+
+def test_bad_input_gets_one_line(shop, tmp_path):
+    shop.commit({BASKET: FIXED})
+    assert_refused(run([*REALFIX, "check"], tmp_path), "not in a git repository")
+    assert_refused(shop.realfix("check", "nowhere..HEAD"), "no commit `nowhere`")
+    assert_refused(shop.realfix("check", "HEAD~..HEAD", "--model", "missing"), "model folder")
+    assert_refused(shop.realfix("check", "--format", "xml"), "invalid choice")
+    assert_refused(shop.realfix("check", env=os.environ | {"REALFIX_DEVICE": "tpu"}), "device must be")
+    assert_refused(shop.realfix("check", env=os.environ | {"PATH": ""}), "git is not installed")
+    shop.git("clone", "--depth=1", shop.root.as_uri(), tmp_path / "shallow")
+    assert_refused(Repo(tmp_path / "shallow").realfix("check", "HEAD~..HEAD"), "shallow clone")
+
+
+def test_it_writes_nothing_and_runs_none_of_the_repositorys_commands(shop, tmp_path):
+    shop.stage({BASKET: FIXED, ".gitattributes": "*.java filter=a=b diff=spy\n"})
+    shop.write({BASKET: FIXED.replace("== 0", "<= 0"), "git.py": "raise SystemExit(9)"})
+    # A file as new as the index makes git compare contents, through the filter.
+    os.utime(shop.root / BASKET, ns=((shop.root / ".git/index").stat().st_mtime_ns,) * 2)
+    for key in ("core.fsmonitor", "filter.a=b.clean", "diff.spy.textconv", "diff.external"):
+        shop.git("config", key, f"echo ran > '{(tmp_path / 'ran').as_posix()}'; cat")
+
+    def snapshot():
+        return {
+            path: (path.read_bytes(), path.stat().st_mtime_ns)
+            for path in tmp_path.rglob("*")
+            if path.is_file()
+        }
+
+    before = snapshot()
+    assert shop.check()["members"]
+    assert shop.check("--worktree")["members"]
+    assert snapshot() == before
+
+
+def imported_by_check(repo):
+    command = [sys.executable, "-X", "importtime", *REALFIX[1:], "check"]
+    lines = subprocess.run(
+        command, cwd=repo.root, capture_output=True, text=True, check=True
+    ).stderr.splitlines()
+    return {line.rpartition("|")[2].strip() for line in lines}
+
+
+def test_a_check_loads_only_what_it_needs(shop):
+    shop.stage({"notes.txt": "no Java"})
+    assert not imported_by_check(shop) & {"onnxruntime", "numpy", "tree_sitter"}
+    shop.stage({BASKET: FIXED})
+    assert imported_by_check(shop) & {"onnxruntime", "torch", "pygls"} == {"onnxruntime"}
