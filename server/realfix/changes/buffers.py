@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 
 from realfix.changes import from_git
 from realfix.changes.change import Change, FileChange, Skipped
-from realfix.changes.repository import Repository, Unreadable, _require_small
+from realfix.changes.repository import Repository, Unreadable, require_small
 from realfix.conventions import is_assessed
 from realfix_model.errors import RealfixError
 from realfix_model.java.source import decode
@@ -39,7 +39,7 @@ class Baseline:
                 continue
             files.pop(path, None)
             try:
-                _require_small(len(text))
+                require_small(len(text))
                 file = self._staged_files.get(path) or self._unstaged(path, text)
             except Unreadable as reason:
                 skipped.append(Skipped(path, str(reason)))

@@ -38,6 +38,7 @@ class Snapshot:
 @dataclass(frozen=True)
 class Assessment:
     pages: dict[str, Page] = field(default_factory=dict)  # by URI
+    overlaid: Sequence[str] = ()  # open files whose staged text is not the one that was assessed
     problem: str | None = None
 
 
@@ -59,11 +60,12 @@ class Assessor:
             patch: self._patches.get(patch) or self._patch_page(patch, snapshot.scorer, progress)
             for patch in snapshot.patches
         }
-        pages = [*self._source_pages(snapshot, progress), *self._patches.values()]
-        return Assessment({page.document.uri: page for page in pages})
-
-    def _source_pages(self, snapshot: Snapshot, progress: Progress) -> list[Page]:
         change = self.baseline.with_texts({path: source.text for path, source in snapshot.sources.items()})
+        pages = [*self._source_pages(change, snapshot, progress), *self._patches.values()]
+        overlaid = sorted(file.path for file in set(self.baseline.staged.files) - set(change.files))
+        return Assessment({page.document.uri: page for page in pages}, overlaid)
+
+    def _source_pages(self, change: Change, snapshot: Snapshot, progress: Progress) -> list[Page]:
         shares, parsed = self._shares(change, snapshot, progress)
         texts = {file.path: file.after for file in change.files}
         self._closed = {

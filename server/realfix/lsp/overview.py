@@ -30,5 +30,6 @@ def overview(projects: list[Project]) -> dict[str, Any]:
             for page, fix in fixes
         ],
         "findings": sum(finding.rule != RISK_RULE for page in pages for finding in page.share.findings),
+        "overlaid": [path for project in projects for path in project.assessment.overlaid],
         "skipped": [asdict(skipped) for page in pages for skipped in page.share.skipped],
     }

@@ -92,7 +92,7 @@ def shares_of(report: Report) -> dict[str, Share]:
     """By path."""
     shares: dict[str, Share] = defaultdict(Share)
     scored = [Fix(member.change, member) for member in report.members]
-    for fix in scored + [Fix(change) for change in getattr(report, "unscored", ())]:
+    for fix in scored + [Fix(change) for change in report.unscored]:
         shares[fix.path].fixes.append(fix)
     for finding in report.findings:
         shares[finding.path].findings.append(finding)

@@ -1,0 +1,87 @@
+// The commands that users call, in terms of the server's.
+import { commands, type Disposable, env, type TextEditor, Uri, window } from "vscode";
+import { MessageType, type Middleware } from "vscode-languageclient/node";
+
+import type { Connection } from "./connection";
+import { notify, RESTART, SET_UP } from "./notices";
+import type { ReportPanel } from "./panel";
+import type { Report, Target } from "./protocol";
+import { reveal } from "./reveal";
+
+/** Adds to the server's commands what LSP lacks: a panel, and a box to type in. */
+export function serverCommandMiddleware(panel: ReportPanel): Middleware["executeCommand"] {
+  return async (command, args: unknown[], next) => {
+    if (command === "realfix.accept") {
+      const reason = await window.showInputBox({
+        prompt: "Why is this finding acceptable? The reason goes into a comment, for reviewers.",
+        validateInput: (text) => (text.trim() ? undefined : "A finding is accepted only with a reason."),
+      });
+      return reason && ((await next(command, [...args, reason])) as unknown);
+    }
+    const result: unknown = await next(command, args);
+    if (result && command.startsWith("realfix.assess")) {
+      panel.show(result as Report);
+    }
+    return result;
+  };
+}
+
+export function registerAssessCommands(connection: Connection): Disposable[] {
+  const register = <Args extends unknown[]>(name: string, run: (...args: Args) => Promise<void>) =>
+    commands.registerCommand(name, (...args: Args) =>
+      connection.overview
+        ? run(...args)
+        : notify(MessageType.Warning, "The realfix server is not running.", RESTART, SET_UP),
+    );
+
+  return [
+    register("realfix.assessAtCursor", async () => {
+      const editor = currentEditor();
+      if (editor) {
+        await commands.executeCommand("realfix.assess", cursorOf(editor));
+      } else {
+        notify(MessageType.Warning, "realfix: open a Java file, and put the cursor in a changed method.");
+      }
+    }),
+    register("realfix.assessStagedChanges", async () => {
+      const uri = await chooseRepository(connection);
+      if (uri) {
+        await commands.executeCommand("realfix.assessStaged", uri);
+      }
+    }),
+    register("realfix.assessClipboard", async () => {
+      const editor = currentEditor();
+      const uri = editor ? undefined : await chooseRepository(connection);
+      const target = editor ? cursorOf(editor) : uri && { uri, line: 1 };
+      if (target) {
+        await commands.executeCommand("realfix.assessText", target, await env.clipboard.readText());
+      }
+    }),
+    register("realfix.openAndAssess", async (target: Target) => {
+      await commands.executeCommand("realfix.assess", target);
+      await reveal(Uri.parse(target.uri), target.line).catch(() => undefined); // the change may delete the file
+    }),
+  ];
+}
+
+/** The editor beside it, while the report or a chat has the focus. */
+function currentEditor(): TextEditor | undefined {
+  return [window.activeTextEditor, ...window.visibleTextEditors].find(
+    (editor) => editor?.document.uri.scheme === "file" || editor?.document.languageId === "diff",
+  );
+}
+
+function cursorOf(editor: TextEditor): Target {
+  return { uri: editor.document.uri.toString(), line: editor.selection.active.line + 1 };
+}
+
+async function chooseRepository(connection: Connection): Promise<string | undefined> {
+  const uris = connection.overview?.repositories ?? [];
+  if (!uris.length) {
+    notify(MessageType.Warning, "realfix: open a folder that is in a git repository.");
+  }
+  const choices = uris.map((uri) => ({ label: Uri.parse(uri).fsPath, uri }));
+  return choices.length > 1
+    ? (await window.showQuickPick(choices, { placeHolder: "Which repository?" }))?.uri
+    : uris[0];
+}
