@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-from realfix_model.cache.features import Bags, Ids, Vocabulary
+from realfix_model.cache.bags import Bags
+from realfix_model.cache.features import Ids, Vocabulary
 from realfix_model.cache.manifest import INT8_CLASSIFIER, INT8_ENCODER, Manifest, broken_folder
 from realfix_model.cache.runtime import Floats
 
@@ -23,8 +24,9 @@ class Int8Runtime:
         inputs = (self._vocabulary.encode([bags])._asdict() for bags in members)
         return np.concatenate([self._run(INT8_ENCODER, **features) for features in inputs])
 
-    def classify(self, vectors: Floats) -> Floats:
-        return np.concatenate([self._run(INT8_CLASSIFIER, patches=vector[None]) for vector in vectors])
+    def classify(self, vectors: Floats, facts: Floats) -> Floats:
+        rows = zip(vectors[:, None], facts[:, None], strict=True)
+        return np.concatenate([self._run(INT8_CLASSIFIER, patches=vector, facts=row) for vector, row in rows])
 
     def _open(self, name: str) -> onnxruntime.InferenceSession:
         options = onnxruntime.SessionOptions()

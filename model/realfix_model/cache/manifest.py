@@ -6,30 +6,40 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from realfix_model.errors import RealfixError
+from realfix_model.risk import HIGH_FROM
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent / "weights"
 
 MANIFEST = "manifest.json"
 FLOAT_WEIGHTS = "network.safetensors"
+FORESTS = "forests.safetensors"
 INT8_ENCODER = "encoder.int8.onnx"
 INT8_CLASSIFIER = "classifier.int8.onnx"
 
 
 @dataclass(frozen=True)
 class Config:
-    """The network's sizes, and how it is trained."""
+    """What the model sees, its sizes, and how it is trained. The defaults are the shipped model's."""
 
-    subtoken_size: int = 64
-    node_type_size: int = 32
-    lstm_size: int = 32
-    tree_size: int = 160
+    paths_in_a_subtree: int = 24
+    paths_in_the_context: int = 6
+    marks_edits: bool = True  # and hides the names of variables and types, which only tell the bug
+    subtoken_size: int = 32
+    node_type_size: int = 16
+    lstm_size: int = 16
+    tree_size: int = 64
     bilinear_rank: int = 32
-    hidden_size: int = 128
-    dropout: float = 0.2
-    batch_size: int = 128
+    hidden_size: int = 64
+    dropout: float = 0.4
+    least_bugs_for_a_word: int = 20
+    batch_size: int = 64
+    paths_drawn: int = 8  # from each tree, at each step
+    ranking_weight: float = 2.0  # of the loss that orders two candidates for one bug
     learning_rate: float = 2e-3
-    steps: int = 600
+    steps: int = 300
+    trees: int = 300
+    network_weight: float = 0.45  # of its logit, beside the forest's
     seed: int = 0
 
 
@@ -37,12 +47,13 @@ class Config:
 class Calibration:
     """Risk is the sigmoid of `slope * logit + intercept`.
 
-    A high risk is marked unasked only where the network's second output, how unlike an everyday edit the
-    change is, reaches `unusual_from`.
+    It is raised unasked where it reaches `risk_from`, and the logit that the edit is unlike people's
+    everyday ones reaches `unusual_from`.
     """
 
     slope: float = 1.0
     intercept: float = 0.0
+    risk_from: float = HIGH_FROM
     unusual_from: float = 0.0
 
 
@@ -61,6 +72,7 @@ class Manifest:
     calibration: Calibration
     subtokens: list[str]
     node_types: list[str]
+    facts: list[str]
     reliability: list[ReliabilityBin] = field(default_factory=list)
     data: dict[str, Any] = field(default_factory=dict)
     figures: dict[str, Any] = field(default_factory=dict)

@@ -35,7 +35,8 @@ class Encoder(nn.Module):
     def forward(self, leaves: Tensor, paths: Tensor, triples: Tensor) -> Tensor:
         trees = self.pool(self.embed_leaves(leaves), self.embed_paths(paths), triples)  # [3M, T]
         buggy, patched, context = trees.reshape(-1, 3, self.attention.in_features).unbind(1)
-        return self.compare(torch.cat([buggy, context], 1), torch.cat([patched, context], 1))
+        comparisons = self.compare(torch.cat([buggy, context], 1), torch.cat([patched, context], 1))
+        return torch.cat(list(comparisons.values()), 1)  # [M, 4n + 1]
 
     def embed_leaves(self, leaves: Tensor) -> Tensor:
         embedded: Tensor = self.subtokens(leaves) * (leaves != PADDING).unsqueeze(2)
@@ -59,24 +60,33 @@ class Encoder(nn.Module):
         )  # [3M, K, T]
         # Padding takes no attention, and a tree with no paths pools to zero.
         real = path != PADDING
-        weights = self.attention(joined).squeeze(2).masked_fill(~real, -1e4).softmax(1) * real
+        weights = self.attend(joined).masked_fill(~real, -1e4).softmax(1) * real
         return torch.bmm(weights.unsqueeze(1), joined).squeeze(1)
 
-    def compare(self, buggy: Tensor, patched: Tensor) -> Tensor:
-        cosine = nn.functional.cosine_similarity(buggy, patched, eps=1e-6).unsqueeze(1)
-        bilinear = self.bilinear_out(self.bilinear_buggy(buggy) * self.bilinear_patched(patched))
-        return torch.cat(
-            [buggy + patched, buggy - patched, buggy * patched, cosine, bilinear], 1
-        )  # [M, 4n+1]
+    def attend(self, joined: Tensor) -> Tensor:
+        scores: Tensor = self.attention(joined)
+        return scores.squeeze(2)
+
+    def compare(self, buggy: Tensor, patched: Tensor) -> dict[str, Tensor]:
+        return {
+            "sum": buggy + patched,
+            "difference": buggy - patched,
+            "Hadamard product": buggy * patched,
+            "cosine": nn.functional.cosine_similarity(buggy, patched, eps=1e-6).unsqueeze(1),
+            "bilinear": self.bilinear_out(self.bilinear_buggy(buggy) * self.bilinear_patched(patched)),
+        }
 
 
 class Classifier(nn.Module):
-    """The sum of a patch's member vectors -> two logits: overfitting, and unlike an everyday edit.
+    """The sums of a patch's member vectors and of their facts -> the logit that it overfits.
 
-    One logit through a sigmoid is the paper's softmax over two classes.
+    One logit through a sigmoid is the paper's softmax over two classes. The paper has no facts.
     """
 
-    def __init__(self, config: Config) -> None:
+    fact_mean: Tensor
+    fact_spread: Tensor
+
+    def __init__(self, config: Config, facts: int) -> None:
         super().__init__()
         size = 8 * config.tree_size + 1
         self.layers = nn.Sequential(
@@ -86,23 +96,30 @@ class Classifier(nn.Module):
             nn.Linear(size, config.hidden_size),
             nn.Tanh(),
             nn.Dropout(config.dropout),
-            nn.Linear(config.hidden_size, 2),
+            nn.Linear(config.hidden_size, 1),
         )
+        self.fact_weights = nn.Parameter(torch.zeros(facts))
+        self.fact_dropout = nn.Dropout(0.5)
+        self.register_buffer("fact_mean", torch.zeros(facts))
+        self.register_buffer("fact_spread", torch.ones(facts))
 
-    def forward(self, patches: Tensor) -> Tensor:
-        logits: Tensor = self.layers(patches)
-        return logits
+    def forward(self, patches: Tensor, facts: Tensor) -> Tensor:
+        standardised = self.fact_dropout((facts - self.fact_mean) / self.fact_spread)
+        logits: Tensor = self.layers(patches).squeeze(1) + (standardised * self.fact_weights).sum(1)
+        return logits  # [patches]
 
 
 class Cache(nn.Module):
-    def __init__(self, manifest: Manifest) -> None:
+    def __init__(self, manifest: Manifest, encoder: type[Encoder] = Encoder) -> None:
         super().__init__()
         reserved = UNKNOWN + 1
         sizes = len(manifest.subtokens) + reserved, len(manifest.node_types) + reserved
-        self.encoder = Encoder(manifest.config, *sizes)
-        self.classifier = Classifier(manifest.config)
+        self.encoder = encoder(manifest.config, *sizes)
+        self.classifier = Classifier(manifest.config, len(manifest.facts))
 
-    def forward(self, leaves: Tensor, paths: Tensor, triples: Tensor, membership: Tensor) -> Tensor:
+    def forward(
+        self, leaves: Tensor, paths: Tensor, triples: Tensor, membership: Tensor, facts: Tensor
+    ) -> Tensor:
         """`membership` is [patches, M], with 1 where the member is part of the patch."""
-        logits: Tensor = self.classifier(membership @ self.encoder(leaves, paths, triples))
+        logits: Tensor = self.classifier(membership @ self.encoder(leaves, paths, triples), facts)
         return logits

@@ -8,56 +8,48 @@ from typing import NamedTuple
 from realfix_model.java.diff import TreeDiff
 from realfix_model.java.tree import Node
 
-MAX_PATHS = 200
 MAX_HEIGHT = 9  # nodes between a path's two leaves
 MAX_WIDTH = 2  # how far apart its two branches are at the top
 PATH_LENGTH = MAX_HEIGHT + 2
-HOLE = "<hole>"
 
 _MOST_LEAVES = 64
 _FARTHEST_LEAF = 12
 
 
 class Path(NamedTuple):
-    first: Node
-    types: tuple[str, ...]
-    last: Node
+    """The nodes from one leaf to another. `top` is the place of the highest."""
+
+    nodes: list[Node]
+    top: int
 
 
-class Trees(NamedTuple):
-    """In the context, the changed subtree is one leaf: the only one that has children."""
+def three_trees(diff: TreeDiff, in_a_subtree: int, in_the_context: int) -> list[list[Path]]:
+    """At most so many paths of the buggy subtree, the patched one, and the rest of the member.
 
-    buggy: list[Path]
-    patched: list[Path]
-    context: list[Path]
-
-
-def three_trees(diff: TreeDiff) -> Trees:
+    In the rest, the changed subtree stands as a leaf: the only one that has children.
+    """
     buggy, patched = diff.changed_subtrees
     context = []
     if patched and patched.parent:
         before = diff.new_nodes[: patched.index]
         after = diff.new_nodes[patched.index + patched.size :]
-        context = _paths([*_leaves(before), patched, *_leaves(after)], {patched})
-    return Trees(_subtree_paths(buggy, diff), _subtree_paths(patched, diff), context)
+        context = _paths([*_leaves(before), patched, *_leaves(after)], {patched}, in_the_context)
+    return [subtree_paths(buggy, diff, in_a_subtree), subtree_paths(patched, diff, in_a_subtree), context]
 
 
-def label_of(leaf: Node) -> str:
-    return HOLE if leaf.children else leaf.label
-
-
-def _leaves(nodes: list[Node]) -> list[Node]:
-    return [node for node in nodes if not node.children]
-
-
-def _subtree_paths(root: Node | None, diff: TreeDiff) -> list[Path]:
+def subtree_paths(root: Node | None, diff: TreeDiff, most: int) -> list[Path]:
     if root is None:
         return []
     nodes = list(root.walk())
     leaves = _leaves(nodes)
     if len(leaves) == 1:
-        return [Path(leaves[0], tuple(node.type for node in reversed(nodes[-PATH_LENGTH:])), leaves[0])]
-    return _paths(leaves, _anchors(root, nodes, diff))
+        climb = nodes[::-1][: PATH_LENGTH // 2 + 1]
+        return [Path(climb + climb[-2::-1], len(climb) - 1)]
+    return _paths(leaves, _anchors(root, nodes, diff), most)
+
+
+def _leaves(nodes: list[Node]) -> list[Node]:
+    return [node for node in nodes if not node.children]
 
 
 def _anchors(root: Node, nodes: list[Node], diff: TreeDiff) -> set[Node]:
@@ -76,12 +68,12 @@ def _anchors(root: Node, nodes: list[Node], diff: TreeDiff) -> set[Node]:
     return anchors
 
 
-def _paths(leaves: list[Node], anchors: set[Node]) -> list[Path]:
+def _paths(leaves: list[Node], anchors: set[Node], most: int) -> list[Path]:
     """Where a tree has more paths than fit, those nearest the edit are kept. Nothing is sampled."""
     if len(leaves) > _MOST_LEAVES:
         leaves = _nearest(leaves, anchors)
     paths = (_path(first, last) for first, last in _leaf_pairs(leaves, anchors))
-    return list(islice(filter(None, paths), MAX_PATHS))
+    return list(islice(filter(None, paths), most))
 
 
 def _nearest(leaves: list[Node], anchors: set[Node]) -> list[Node]:
@@ -104,20 +96,16 @@ def _leaf_pairs(leaves: list[Node], anchors: set[Node]) -> Iterator[tuple[Node, 
 
 
 def _path(first: Node, last: Node) -> Path | None:
-    up = [HOLE if first.children else first.type]
-    left = first
-    while (top := left.parent) and top.index + top.size <= last.index:
+    up = [first]
+    while (top := up[-1].parent) and top.index + top.size <= last.index:
         if len(up) == MAX_HEIGHT:
             return None
-        up.append(top.type)
-        left = top
-    down = [HOLE if last.children else last.type]
-    right = last
-    while (parent := right.parent) and parent is not top:
+        up.append(top)
+    down = [last]
+    while (parent := down[-1].parent) and parent is not top:
         if len(up) + len(down) > MAX_HEIGHT:
             return None
-        down.append(parent.type)
-        right = parent
-    if top is None or right.position - left.position > MAX_WIDTH:
+        down.append(parent)
+    if top is None or down[-1].position - up[-1].position > MAX_WIDTH:
         return None
-    return Path(first, (*up, f"^{top.type}", *reversed(down)), last)
+    return Path([*up, top, *reversed(down)], len(up))

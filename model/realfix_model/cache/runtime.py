@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from realfix_model.cache.features import Bags
+from realfix_model.cache.bags import Bags
 from realfix_model.cache.manifest import Manifest
 from realfix_model.errors import RealfixError
 
@@ -22,8 +22,8 @@ class Runtime(Protocol):
     def encode(self, members: Sequence[Bags]) -> Floats:
         """A vector for each member."""
 
-    def classify(self, vectors: Floats) -> Floats:
-        """Two logits for each vector, or sum of vectors."""
+    def classify(self, vectors: Floats, facts: Floats) -> Floats:
+        """A logit for each vector, or sum of vectors."""
 
 
 def open_runtime(folder: Path, manifest: Manifest, device: str, expected_members: int) -> Runtime:
@@ -46,7 +46,7 @@ def has_gpu() -> bool:
 
 
 def require_torch(purpose: str) -> None:
-    if not all(map(find_spec, ("torch", "safetensors", "onnx", "sklearn"))):
+    if not all(map(find_spec, ("torch", "onnx", "sklearn", "matplotlib"))):
         raise RealfixError(
             f'{purpose} needs the torch extra: run `pip install ".[torch]"` in a clone of realfix'
         )

@@ -8,7 +8,8 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 
-from realfix_model.cache.features import Bags, Vocabulary
+from realfix_model.cache.bags import Bags
+from realfix_model.cache.features import Vocabulary
 from realfix_model.cache.manifest import FLOAT_WEIGHTS, Manifest, broken_folder
 from realfix_model.cache.network import Cache
 from realfix_model.cache.runtime import Floats
@@ -20,11 +21,7 @@ class TorchRuntime:
     def __init__(self, folder: Path, manifest: Manifest, device: str) -> None:
         self._device = device
         self._vocabulary = Vocabulary(manifest.subtokens, manifest.node_types)
-        self._network = Cache(manifest)
-        try:
-            self._network.load_state_dict(load_file(folder / FLOAT_WEIGHTS))
-        except (OSError, SafetensorError, RuntimeError) as error:
-            raise broken_folder(folder, f"{FLOAT_WEIGHTS}: {error}") from error
+        self._network = load_network(folder, manifest)
         # In doubles, the kernel that a batch's shape selects cannot show in a rounded risk.
         self._network.to(device, torch.float64).eval().requires_grad_(False)
 
@@ -37,8 +34,18 @@ class TorchRuntime:
             )
         return _to_numpy(torch.cat(vectors))
 
-    def classify(self, vectors: Floats) -> Floats:
-        return _to_numpy(self._network.classifier(torch.tensor(vectors, device=self._device).double()))
+    def classify(self, vectors: Floats, facts: Floats) -> Floats:
+        inputs = (torch.tensor(rows, dtype=torch.float64, device=self._device) for rows in (vectors, facts))
+        return _to_numpy(self._network.classifier(*inputs))
+
+
+def load_network(folder: Path, manifest: Manifest) -> Cache:
+    network = Cache(manifest)
+    try:
+        network.load_state_dict(load_file(folder / FLOAT_WEIGHTS))
+    except (OSError, SafetensorError, RuntimeError) as error:
+        raise broken_folder(folder, f"{FLOAT_WEIGHTS}: {error}") from error
+    return network
 
 
 def _to_numpy(values: torch.Tensor) -> Floats:

@@ -5,7 +5,7 @@ Nothing here recurses, since real expressions nest deeper than Python's stack.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 import tree_sitter
 import tree_sitter_java
@@ -115,6 +115,27 @@ def build_tree(syntax: tree_sitter.Node, source: Source, *, without_body: bool =
     for node in reversed(nodes):
         _measure(node)
     return root
+
+
+def without(root: Node, leaves: Container[Node]) -> Node | None:
+    """A copy of the tree that lacks these leaves, and every node that held nothing else."""
+    nodes = list(root.walk())
+    kept: set[Node] = set()
+    for node in reversed(nodes):
+        if node not in leaves and (not node.children or not kept.isdisjoint(node.children)):
+            kept.add(node)
+    copies: dict[Node | None, Node] = {}
+    for node in filter(kept.__contains__, nodes):
+        parent = copies.get(node.parent)
+        copy = Node(node.type, node.field, node.start, node.end, parent)
+        copy.label, copy.index = node.label, len(copies)
+        copies[node] = copy
+        if parent:
+            copy.position = len(parent.children)
+            parent.children.append(copy)
+    for copy in reversed(copies.values()):
+        _measure(copy)
+    return copies.get(root)
 
 
 def _is_operator(parent: Node, token: str) -> bool:

@@ -7,41 +7,58 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from realfix_model.cache.manifest import Calibration, ReliabilityBin
-from realfix_model.cache.model import score_of
-from realfix_model.cache.runtime import Floats, Runtime
-from realfix_model.training.examples import Example, Weights, even_weights, labels_of
+from realfix_model.cache.runtime import Floats
+from realfix_model.risk import HIGH_FROM
+from realfix_model.training.examples import Example, Mask, labels_of, mask
+from realfix_model.training.outputs import Outputs
+from realfix_model.training.weights import even_weights
 
-# The promise is 2% on projects that the threshold never saw, so it is set with room to spare.
-EVERYDAY_COMMITS_MARKED = 0.012
-
-
-def patch_logits(runtime: Runtime, examples: Sequence[Example]) -> Floats:
-    return runtime.classify(np.stack([runtime.encode(example.members).sum(0) for example in examples]))
-
-
-def to_even_odds(logits: Floats, examples: Sequence[Example]) -> Calibration:
-    """Platt scaling, with both classes weighing the same."""
-    line = LogisticRegression().fit(logits[:, :1], labels_of(examples), even_weights(examples))
-    return Calibration(float(line.coef_[0, 0]), float(line.intercept_[0]))
+# The promises, 2% and 7%, are about data that the thresholds never saw, so both have room to spare.
+_COMMITS_MARKED = 0.015
+_CORRECT_FIXES_MARKED = 0.06
+_ALWAYS = -100.0
 
 
-def quiet_on(commits: Sequence[Example], runtime: Runtime, calibration: Calibration) -> Calibration:
-    """The lowest `unusual_from` that marks at most the allowed share of these commits."""
-    unguarded = replace(calibration, unusual_from=-np.inf)
-    highest = []
-    for commit in commits:
-        logits = runtime.classify(runtime.encode(commit.members))
-        highest.append(max((row[1] for row in logits if score_of(row, unguarded).marked), default=-np.inf))
-    first_too_many = sorted(highest, reverse=True)[int(EVERYDAY_COMMITS_MARKED * len(commits))]
-    return replace(calibration, unusual_from=max(float(first_too_many) + 1e-4, -100.0))
+def calibrate(fixes: Outputs, commits: Outputs) -> Calibration:
+    """From outputs on data that the model never saw: Platt scaling at even odds, then the marks.
+
+    Of the thresholds that stay quiet enough, it takes those that mark most of LLMs' overfitting fixes.
+    """
+    labels = labels_of(fixes.examples)
+    line = LogisticRegression().fit(fixes.logits[:, None], labels, even_weights(fixes.examples))
+    scaled = Calibration(float(line.coef_[0, 0]), float(line.intercept_[0]))
+    by_llm = mask(fixes.examples, lambda example: example.about.get("origin") == "llm")
+    candidates = []
+    for hundredths in range(round(HIGH_FROM * 100), 100):
+        candidate = quiet_on(commits, replace(scaled, risk_from=hundredths / 100))
+        marked = fixes.marked(candidate)
+        too_loud = marked[by_llm & ~labels].sum() > _CORRECT_FIXES_MARKED * (by_llm & ~labels).sum()
+        candidates.append((not too_loud, marked[by_llm & labels].sum(), candidate))
+    return max(candidates, key=lambda candidate: candidate[:2])[2]
 
 
-def reliability(risks: Weights, examples: Sequence[Example]) -> list[ReliabilityBin]:
+def quiet_on(commits: Outputs, calibration: Calibration) -> Calibration:
+    """With the lowest `unusual_from` that marks no more than the allowed share of these commits."""
+    allowed = int(_COMMITS_MARKED * len(commits.examples))
+    refused = np.sort(commits.most_unusual(calibration))[::-1][allowed:]
+    return replace(calibration, unusual_from=float(refused.max(initial=_ALWAYS)) + 1e-4)
+
+
+def reliability(risks: Floats, examples: Sequence[Example]) -> list[ReliabilityBin]:
     weights, labels = even_weights(examples), labels_of(examples)
     bins = []
-    for tenth in range(10):
-        inside = np.minimum((risks * 10).astype(int), 9) == tenth
+    for tenth, inside in enumerate(tenths(risks)):
         if inside.any():
             wrong = round(float(np.average(labels[inside], weights=weights[inside])), 3)
             bins.append(ReliabilityBin(tenth / 10, (tenth + 1) / 10, int(inside.sum()), wrong))
     return bins
+
+
+def calibration_error(risks: Floats, examples: Sequence[Example]) -> float:
+    """The mean gap, over ten bins, between the risk and the share that was wrong at even odds."""
+    gaps = even_weights(examples) * (risks - labels_of(examples))
+    return float(sum(abs(gaps[inside].sum()) for inside in tenths(risks)) / len(examples))
+
+
+def tenths(risks: Floats) -> list[Mask]:
+    return [np.minimum((risks * 10).astype(int), 9) == tenth for tenth in range(10)]

@@ -1,62 +1,97 @@
-"""From a corpus to a model folder."""
+"""From labelled patches to a model folder."""
 
-import random
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from realfix_model.cache.int8_runtime import Int8Runtime
-from realfix_model.cache.manifest import Config, Manifest
-from realfix_model.cache.model import score_of
+from realfix_model.cache.manifest import MANIFEST, Config, Manifest
 from realfix_model.errors import RealfixError
+from realfix_model.model import Model
 from realfix_model.progress import Progress
-from realfix_model.records import read_records
-from realfix_model.training.calibration import patch_logits, quiet_on, reliability, to_even_odds
-from realfix_model.training.examples import examples_of, folds_by_bug, labels_of, suggested_fixes
-from realfix_model.training.export import export
-from realfix_model.training.fit import fit, new_manifest
+from realfix_model.training.calibration import calibrate, reliability
+from realfix_model.training.examples import FOLDS, Example, chosen, folds_of, labels_of
+from realfix_model.training.export import write_model
+from realfix_model.training.fit import fit, new_manifest, new_network
+from realfix_model.training.grow import grow_forests
+from realfix_model.training.outputs import Outputs
+from realfix_model.training.weights import even_weights
 
 
 def train(
-    corpus: Path,
-    everyday_files: Sequence[Path],
+    fixes: Sequence[Example],
+    commits: Sequence[Example],
+    out: Path,
+    config: Config,
+    device: str,
+    progress: Progress,
+) -> Manifest:
+    """Learns from all the data, and takes its calibration from five models that each missed a fifth."""
+    fix_parts, commit_parts = [], []
+    for fold, folder in fold_models(fixes, commits, config, device, progress):
+        model = Model.load(folder, "cpu")
+        fix_parts.append(Outputs.of(model, chosen(fixes, folds_of(fixes) == fold)))
+        commit_parts.append(Outputs.of(model, chosen(commits, folds_of(commits) == fold)))
+    unseen = Outputs.joined(fix_parts)
+    calibration = calibrate(unseen, Outputs.joined(commit_parts))
+    weighted_auc = roc_auc_score(
+        labels_of(unseen.examples), unseen.logits, sample_weight=even_weights(unseen.examples)
+    )
+    with draft_of(out) as draft:
+        manifest = replace(
+            build(fixes, commits, draft, config, device, progress),
+            calibration=calibration,
+            reliability=reliability(unseen.risks(calibration), unseen.examples),
+            data={
+                "patches": len(fixes),
+                "bugs": len({fix.bug for fix in fixes}),
+                "everyday_commits": len(commits),
+            },
+            figures={"pooled_auc_on_unseen_bugs_at_even_odds": round(weighted_auc, 3)},
+        )
+        manifest.write(draft)
+    return manifest
+
+
+def fold_models(
+    fixes: Sequence[Example], commits: Sequence[Example], config: Config, device: str, progress: Progress
+) -> Iterator[tuple[int, Path]]:
+    """For each fold, an uncalibrated model that never saw it. A folder lasts until the next is asked for."""
+    for fold in range(FOLDS):
+        seen = chosen(fixes, folds_of(fixes) != fold)
+        with tempfile.TemporaryDirectory() as folder:
+            build(seen, chosen(commits, folds_of(commits) != fold), Path(folder), config, device, progress)
+            yield fold, Path(folder)
+
+
+def build(
+    fixes: Sequence[Example],
+    commits: Sequence[Example],
     folder: Path,
     config: Config,
     device: str,
     progress: Progress,
 ) -> Manifest:
-    """Trains on four fifths of the bugs, and calibrates on the rest."""
-    fixes = suggested_fixes(corpus, progress)
-    folds = folds_by_bug(fixes, 5, config.seed)
-    seen = [example for example, fold in zip(fixes, folds, strict=True) if fold]
-    unseen = [example for example, fold in zip(fixes, folds, strict=True) if not fold]
-    if len(set(labels_of(unseen))) < 2 or len(set(labels_of(seen))) < 2:
-        raise RealfixError(f"{corpus} has too few bugs with correct and with overfitting patches to train on")
-    records = (record for path in everyday_files for record in read_records(path))
-    commits = examples_of(progress(records, "Reading commits"))
-    random.Random(config.seed).shuffle(commits)
-    seen_commits, unseen_commits = commits[: len(commits) // 2], commits[len(commits) // 2 :]
-
-    manifest = new_manifest(config, seen)
-    network = fit(manifest, seen, seen_commits, device, progress)
-    # A failure half way leaves an existing model folder as it was.
-    with tempfile.TemporaryDirectory() as scratch:
-        export(network, manifest, seen[0].members[0], Path(scratch))
-        runtime = Int8Runtime(Path(scratch), manifest)
-        logits = patch_logits(runtime, unseen)
-        calibration = to_even_odds(logits, unseen)
-        manifest = replace(
-            manifest,
-            calibration=quiet_on(unseen_commits, runtime, calibration) if commits else calibration,
-            reliability=reliability(np.array([score_of(row, calibration).risk for row in logits]), unseen),
-            data={"training_patches": len(seen), "calibration_patches": len(unseen), "commits": len(commits)},
-            figures={"auc_on_calibration_bugs": round(roc_auc_score(labels_of(unseen), logits[:, 0]), 3)},
-        )
-        manifest.write(Path(scratch))
-        shutil.copytree(scratch, folder, dirs_exist_ok=True)
+    manifest = new_manifest(config, fixes)
+    if not manifest.facts or len(set(labels_of(fixes))) < 2:
+        raise RealfixError("too few bugs to train on: it takes dozens, with correct and overfitting patches")
+    network = new_network(manifest, fixes)
+    fit(network, manifest, fixes, even_weights(fixes), device, progress)
+    write_model(folder, manifest, network, grow_forests(manifest, fixes, commits))
     return manifest
+
+
+@contextmanager
+def draft_of(out: Path) -> Iterator[Path]:
+    """A folder whose files go to `out` once all are written, so that a failure spoils no earlier model."""
+    out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=out) as draft:
+        yield Path(draft)
+        for file in Path(draft).iterdir():
+            shutil.copymode(Path(draft, MANIFEST), file)  # safetensors makes its files private
+        for file in Path(draft).iterdir():
+            file.replace(out / file.name)

@@ -7,7 +7,7 @@ from realfix.cli.options import add_model_options
 from realfix.cli.parallel import map_in_order
 from realfix.cli.terminal import show_progress_beside_output
 from realfix.settings import ModelSettings
-from realfix_model.cache.model import Model
+from realfix_model.model import Model
 from realfix_model.records import Record, changed_diffs, read_records
 
 
@@ -32,5 +32,5 @@ class _RecordScorer:
 
     def __call__(self, record: Record) -> str:
         diffs = changed_diffs(record)
-        risk = self._model.score_patch(self._model.embed(diffs)).risk if diffs else None
+        risk = self._model.patch_risk(self._model.embed(diffs)) if diffs else None
         return json.dumps({"id": record["id"], "risk": risk})

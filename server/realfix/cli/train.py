@@ -1,42 +1,76 @@
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
-from realfix.cli.options import add_device_option, whole_number
+from realfix.changes.repository import Repository
+from realfix.cli.options import whole_number
 from realfix.cli.terminal import show_progress
-from realfix.settings import ModelSettings
-from realfix_model.cache.manifest import Config
-from realfix_model.cache.runtime import has_gpu, require_gpu, require_torch
+from realfix.cli.training_data import add_training_options, everyday_commits, training_device
+from realfix.verdicts import verdicts_file
+from realfix_model.cache.manifest import FLOAT_WEIGHTS, SHIPPED, Config, Manifest
+from realfix_model.errors import RealfixError
+from realfix_model.model import input_of
+from realfix_model.records import Record, read_records
+from realfix_model.training.examples import examples_of, suggested_fixes
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("corpus", type=Path, metavar="CORPUS", help="the folder of labelled records")
+    parser.add_argument(
+        "sources",
+        type=Path,
+        nargs="*",
+        metavar="SOURCE",
+        help="a corpus folder, to train from nothing; or files of labelled records, to fine-tune "
+        "(default: this repository's verdicts)",
+    )
     parser.add_argument(
         "--out", type=Path, default=Path("realfix-model"), metavar="FOLDER", help="default: %(default)s"
     )
-    parser.add_argument(
-        "--everyday",
-        type=Path,
-        nargs="+",
-        default=[],
-        metavar="FILE",
-        help="ordinary commits, from `realfix log --format records`",
-    )
+    parser.add_argument("--model", metavar="FOLDER", help="the model to fine-tune (default: the shipped one)")
     parser.add_argument("--seed", type=whole_number, default=0)
-    parser.add_argument("--steps", type=whole_number, help="how many batches to train on")
-    add_device_option(parser)
+    add_training_options(parser)
 
 
 def run(options: Namespace) -> int:
-    require_torch("training")
-    from realfix_model.training.train import train
-
-    device = ModelSettings.resolve(options.device).device
-    if device == "cuda":
-        require_gpu()
-    device = "cuda" if device != "cpu" and has_gpu() else "cpu"
-    config = Config(seed=options.seed, steps=options.steps or Config.steps)
-    manifest = train(options.corpus, options.everyday, options.out, config, device, show_progress)
+    device = training_device(options)
+    out: Path = options.out
+    if out.exists() and any(out.iterdir()) and not (out / FLOAT_WEIGHTS).exists():
+        raise RealfixError(f"{out} holds other files, and is no model folder; choose another with --out")
+    from_corpus = len(options.sources) == 1 and options.sources[0].is_dir()
+    manifest = _train(options, device) if from_corpus else _tune(options, device)
     for name, value in (manifest.data | manifest.figures).items():
         print(f"{name.replace('_', ' ')}: {value}")
-    print(f"Use it with `--model {options.out}`.")
+    print(f"Select it with `--model {out}`, REALFIX_MODEL, or the editor's model setting.")
     return 0
+
+
+def _train(options: Namespace, device: str) -> Manifest:
+    from realfix_model.training.train import train
+
+    config = Config(seed=options.seed, steps=options.steps or Config.steps)
+    read = partial(input_of, config=config)
+    fixes = examples_of(show_progress(suggested_fixes(options.sources[0]), "Reading patches"), read)
+    commits = everyday_commits(options, read, fold_by_project=True)
+    return train(fixes, commits, options.out, config, device, show_progress)
+
+
+def _tune(options: Namespace, device: str) -> Manifest:
+    from realfix_model.training.tune import tune
+
+    # Not REALFIX_MODEL: a model that was tuned on these verdicts would make the held-out figures lie.
+    base = Path(options.model) if options.model else SHIPPED
+    read = partial(input_of, config=Manifest.read(base).config)
+    files = options.sources or [file for file in [verdicts_file(Repository(Path.cwd()))] if file.exists()]
+    verdicts = examples_of(show_progress(_latest_verdicts(files), "Reading verdicts"), read)
+    commits = everyday_commits(options, read, fold_by_project=False)
+    return tune(base, verdicts, commits, options.out, options.seed, device, show_progress)
+
+
+def _latest_verdicts(files: list[Path]) -> list[Record]:
+    latest = {}
+    for file in files:
+        for record in read_records(file):
+            if record.get("label") not in ("correct", "overfitting"):
+                raise RealfixError(f"{file}: the label of {record['id']} must be `correct` or `overfitting`")
+            latest[str(record["id"])] = record
+    return list(latest.values())

@@ -1,0 +1,1 @@
+"""Measures models. Each experiment yields Markdown. Needs the torch extra."""
