@@ -71,6 +71,7 @@ def read_patch(text: str, repository: Repository, folder: Path | None = None) ->
     for history in sorted(histories, key=lambda history: history.path):
         path = history.path if is_assessed(history.path) else history.old_path
         if not is_assessed(path):
+            patch.change.other_paths.append(history.path)
             continue
         patch._headers[path] = history.steps[-1].line
         try:

@@ -1,0 +1,54 @@
+"""Do the tests pin the fix?"""
+
+from collections import Counter
+from difflib import unified_diff
+
+from realfix.changes.change import Skipped
+from realfix.probe.lab import Lab
+from realfix.probe.mutants import Mutant, mutants_of
+from realfix.probe.places import Places, finding
+from realfix.probe.processes import OutOfTime
+from realfix.probe.questions import Facts
+from realfix.probe.results import Outcome
+from realfix.report import Finding, Related, code
+from realfix_model.java.source import decode
+
+_MOST_SURVIVORS_A_LINE = 2
+_MOST_DIFF_LINES = 12
+_WIDEST_LINE = 200
+
+
+def do_tests_pin_it(lab: Lab, places: Places) -> Facts:
+    limit = lab.build.settings.mutants
+    mutants = mutants_of(lab.fix) if limit else []
+    passing = lab.now.having(Outcome.PASSED)
+    survivors: Counter[tuple[str, int]] = Counter()
+    for tried, mutant in enumerate(mutants):
+        untried = f"{len(mutants) - tried} of {len(mutants)} mutants"
+        if tried == limit:
+            yield Skipped(places.of_fix[0], f"{untried}, over the limit of {limit}")
+            return
+        if survivors[mutant.path, mutant.line] == _MOST_SURVIVORS_A_LINE:
+            continue
+        lab.announce(f"Mutant {tried + 1} of {min(limit, len(mutants))}")
+        try:
+            run = lab.run({mutant.path: mutant.text}, local=mutant.local)
+        except OutOfTime:
+            yield Skipped(places.of_fix[0], f"{untried}, since the time budget ran out")
+            return
+        if run.completed and all(run.outcome(case) == Outcome.PASSED for case in passing):
+            survivors[mutant.path, mutant.line] += 1
+            yield _survivor(mutant, lab.fix.text(mutant.path) or "")
+
+
+def _survivor(mutant: Mutant, text: str) -> Finding:
+    diff = list(unified_diff(text.split("\n"), decode(mutant.text).split("\n"), n=0))[3:]
+    rows = [
+        Related(mutant.path, mutant.line, code(f"{row[0]} {row[1:]}", _WIDEST_LINE))
+        for row in diff
+        if row[0] != "@"
+    ]
+    message = f"Your tests also pass {mutant.description}."
+    return finding(
+        "surviving-mutant", "information", (mutant.path, mutant.line), message, *rows[:_MOST_DIFF_LINES]
+    )

@@ -1,0 +1,92 @@
+"""A probe, from the copy of the project to the facts in the report."""
+
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+
+from realfix.changes.change import Change, Skipped
+from realfix.probe.checkout import Checkout
+from realfix.probe.coverage import is_code_switched_off
+from realfix.probe.detection import detect_build
+from realfix.probe.fix import Fix
+from realfix.probe.lab import Lab
+from realfix.probe.pinning import do_tests_pin_it
+from realfix.probe.places import Places
+from realfix.probe.processes import OutOfTime, Processes, Watcher
+from realfix.probe.questions import Facts, does_it_pass, flaky_tests, is_it_needed, was_a_test_changed
+from realfix.probe.results import Outcome, Run
+from realfix.probe.settings import ProbeSettings
+from realfix.project_settings import settings_for
+from realfix.report import Finding, Report
+from realfix_model.errors import RealfixError
+
+_Question = Callable[[Lab, Places], Facts]
+_OF_ANY_FIX: dict[str, _Question] = {
+    "whether a test needs the fix": is_it_needed,
+    "whether a test was changed to pass": was_a_test_changed,
+}
+_OF_A_PASSING_FIX: dict[str, _Question] = {
+    "whether the fix switched code off": is_code_switched_off,
+    "whether the tests pin the fix": do_tests_pin_it,
+}
+
+
+def probe(
+    change: Change,
+    report: Report,
+    settings: ProbeSettings,
+    watcher: Watcher,
+    buffers: Mapping[str, str] | None = None,
+) -> Report:
+    """The change's report, with what the tests show. This runs the project's code, and may raise `Cancelled`.
+
+    It probes what is staged or, given `buffers`, the saved files with those texts over them.
+    """
+    assert change.repository
+    project, _ = settings_for(change, settings.strict)
+    watcher.announce("Copying the project")
+    with closing(Processes(settings.budget, watcher)) as processes:
+        try:
+            fix = Fix(Checkout(change.repository, processes, buffers), project.is_test)
+        except OutOfTime as error:
+            raise RealfixError("the time budget ran out before the project was copied") from error
+        if not fix.paths:
+            return report
+        build, elsewhere = detect_build(fix, processes, settings)
+        fix.leave_out(elsewhere)
+        facts = _investigate(Lab(fix, build, watcher), Places(fix))
+    findings = project.graded([fact for fact in facts if isinstance(fact, Finding)])
+    skipped = [Skipped(path, "not probed: the build that was run does not hold it") for path in elsewhere]
+    return replace(
+        report,
+        findings=report.findings + findings,
+        skipped=report.skipped + skipped + [fact for fact in facts if isinstance(fact, Skipped)],
+        files=list(dict.fromkeys(report.files + fix.paths)),
+    )
+
+
+def _investigate(lab: Lab, places: Places) -> list[Finding | Skipped]:
+    lab.announce("Running the new tests on the new code")
+    try:
+        lab.run_new()
+    except OutOfTime:
+        lab.now = Run(broken=f"the time budget of {lab.build.settings.budget} seconds ran out")
+    if not lab.now.completed:
+        return list(does_it_pass(lab, places))
+    facts: list[Finding | Skipped] = []
+    waiting = dict(_OF_ANY_FIX)
+    if lab.now.having(Outcome.PASSED) and not lab.now.having(Outcome.FAILED):
+        waiting |= _OF_A_PASSING_FIX
+    try:
+        lab.warm_up()
+        for topic, question in list(waiting.items()):
+            facts += lab.verified(partial(_answer, question, lab, places))
+            del waiting[topic]
+    except OutOfTime:
+        facts += [Skipped(places.of_fix[0], f"{topic}, since the time budget ran out") for topic in waiting]
+    return [*does_it_pass(lab, places), *flaky_tests(lab, places), *facts]
+
+
+def _answer(question: _Question, lab: Lab, places: Places) -> list[Finding | Skipped]:
+    return list(question(lab, places))
