@@ -9,7 +9,8 @@ Band = Literal["low", "unclear", "high"]
 
 
 def band_of(risk: float) -> Band:
-    return "low" if risk < LOW_BELOW else "high" if risk >= HIGH_FROM else "unclear"
+    shown = round(risk, 2)
+    return "low" if shown < LOW_BELOW else "high" if shown >= HIGH_FROM else "unclear"
 
 
 def describe(risk: float) -> str:

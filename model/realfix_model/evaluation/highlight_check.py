@@ -1,4 +1,4 @@
-"""Whether highlights mean something: a statement is deleted from the source text, and the risk taken again."""
+"""Whether highlights mean something: a statement is cut from the source text, and the risk taken again."""
 
 import random
 from collections.abc import Iterator, Sequence

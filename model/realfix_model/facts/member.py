@@ -4,8 +4,9 @@ from realfix_model.facts.edit import Edit, Facts, is_statement
 from realfix_model.java.words import subtokens
 
 _COUNTED = (
-    "if_statement", "for_statement", "while_statement", "return_statement", "throw_statement", "try_statement",
-    "method_invocation", "formal_parameter", "array_access", "null_literal", "string_literal", "binary_expression",
+    "if_statement", "for_statement", "while_statement", "return_statement", "throw_statement",
+    "try_statement", "method_invocation", "formal_parameter", "array_access", "null_literal",
+    "string_literal", "binary_expression",
 )  # fmt: skip
 
 

@@ -50,7 +50,11 @@ def grow(rows: Floats, labels: Mask, weights: Floats, count: int, seed: int) -> 
         max_features=_FACTS_TRIED_AT_A_SPLIT,
         random_state=seed,
         n_jobs=-1,
-    ).fit(rows, labels, weights)
+    )
+    return flattened(grown.fit(rows, labels, weights))
+
+
+def flattened(grown: ExtraTreesRegressor) -> Forest:
     trees = [estimator.tree_ for estimator in grown.estimators_]
     is_leaf = np.concatenate([tree.children_left < 0 for tree in trees])
     right = np.concatenate([tree.children_right - np.arange(tree.node_count) for tree in trees])

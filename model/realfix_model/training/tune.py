@@ -93,12 +93,13 @@ def _require_enough(verdicts: Sequence[Example], commits: Sequence[Example]) -> 
     wrong = int(labels_of(verdicts).sum())
     if (verdicts or not commits) and min(wrong, len(verdicts) - wrong) < LEAST_OF_EACH_VERDICT:
         raise RealfixError(
-            f"fine-tuning takes at least {LEAST_OF_EACH_VERDICT} right and {LEAST_OF_EACH_VERDICT} wrong fixes, "
+            f"fine-tuning takes at least {LEAST_OF_EACH_VERDICT} right and as many wrong fixes, "
             f"and there are {len(verdicts) - wrong} and {wrong}; record more with `realfix verdict`"
         )
     if 0 < len(commits) < LEAST_COMMITS:
         raise RealfixError(
-            f"a history takes at least {LEAST_COMMITS} commits that change production Java, and this has {len(commits)}"
+            f"a history takes at least {LEAST_COMMITS} commits that change production Java, "
+            f"and this one has {len(commits)}"
         )
 
 
