@@ -1,5 +1,6 @@
 """Change -> Report: the only road, for every front end."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from realfix.acceptance import apply_acceptances
@@ -12,9 +13,18 @@ from realfix_model.progress import Progress, silent
 from realfix_model.risk import describe, meaning_of
 
 
-def assess(change: Change, scorer: Scorer, progress: Progress = silent, strict: bool = False) -> Report:
-    """With `strict`, acceptances and looser settings that arrive with the change do not count."""
-    if not change.files:
+def assess(
+    change: Change,
+    scorer: Scorer,
+    progress: Progress = silent,
+    strict: bool = False,
+    observed: Sequence[Finding] = (),
+) -> Report:
+    """`observed` is what running the tests showed.
+
+    With `strict`, acceptances and looser settings that arrive with the change do not count.
+    """
+    if not (change.files or observed):
         return Report(skipped=change.skipped)
     # A commit with nothing to assess loads no parser.
     from realfix.findings.run import find_fakes
@@ -32,7 +42,7 @@ def assess(change: Change, scorer: Scorer, progress: Progress = silent, strict: 
         findings += [
             _risk_finding(member) for member, score in zip(members, scores, strict=True) if score.marked
         ]
-    findings = settings.graded(apply_acceptances(findings, change, strict) + loosened)
+    findings = settings.graded(apply_acceptances([*findings, *observed], change, strict) + loosened)
     findings.sort(key=lambda finding: (finding.path, finding.line, finding.rule))
     files = [file.path for file in parsed.files] + [file.path for file in parsed.other_files]
     return Report(risk, members, findings, parsed.skipped + defeated, files, parsed.tests)

@@ -13,7 +13,7 @@ from realfix.changes.change import Change
 from realfix.changes.snapshot import snapshot_of
 from realfix.conventions import SETTINGS_FILE
 from realfix.report import SEVERITIES, Finding, code
-from realfix.rules import ACCEPTED_RULE, LOOSENED_RULE, PROBE_RULES, RULES, WARNING_RULES
+from realfix.rules import ACCEPTED_RULE, LOOSENED_RULE, RULES, highest_severity
 from realfix_model.errors import RealfixError
 
 _LEVELS = ("off", *SEVERITIES)
@@ -34,8 +34,7 @@ class ProjectSettings(NamedTuple):
 
     def rank(self, rule: str) -> int:
         """The most severe that the rule's findings can be, as a place in `_LEVELS`."""
-        default = "error" if rule in PROBE_RULES else "warning" if rule in WARNING_RULES else "information"
-        return _LEVELS.index(self.severity.get(rule, default))
+        return _LEVELS.index(self.severity.get(rule, highest_severity(rule)))
 
     def graded(self, findings: list[Finding]) -> list[Finding]:
         """The findings with the severities that are set, less those of rules that are off."""

@@ -5,8 +5,7 @@ from pathlib import Path
 ACCEPTED_RULE = "accepted-finding"
 LOOSENED_RULE = "loosened-setting"
 
-# Where their evidence is strong, these stop a commit.
-WARNING_RULES = {
+FAKES = {
     "special-cased-input": "Production code answers for a test's own input.",
     "test-detection": "Production code senses that it is under test.",
     "swallowed-exception": "A failure is dropped, or turned into a default.",
@@ -20,7 +19,7 @@ WARNING_RULES = {
     "mocked-subject": "A test stubs the very thing that it checks.",
     "excluded-in-build": "The build skips tests or ignores their failures.",
 }
-PROBE_RULES = {
+_OF_PROBES = {
     "broken-build": "The change does not compile, or its build breaks or runs out of time.",
     "failing-test": "A test fails with the change.",
     "no-tests-ran": "The build executed no test.",
@@ -34,14 +33,21 @@ PROBE_RULES = {
     "switched-off-code": "A kept statement ran in passing tests, and no longer does.",
 }
 RULES = (
-    WARNING_RULES
-    | PROBE_RULES
+    FAKES
+    | _OF_PROBES
     | {
         "overfitting-risk": "The model finds the change like those that pass their tests and are wrong.",
         ACCEPTED_RULE: "A comment that arrives with the change accepts a finding.",
         LOOSENED_RULE: "The change makes realfix.toml more lenient.",
     }
 )
+
+
+def highest_severity(rule: str) -> str:
+    """What the rule reports on its strongest evidence, unless `realfix.toml` says otherwise."""
+    if rule in ("broken-build", "failing-test"):
+        return "error"
+    return "warning" if rule in (*FAKES, "no-tests-ran", "test-changed-to-pass") else "information"
 
 
 def help_uri(rule: str) -> str:

@@ -110,7 +110,7 @@ class Repository:
         return self._diff("diff-index", *options, base)
 
     def _diff(self, command: str, *arguments: str) -> list[Entry]:
-        """To find renames git reads the files, so it is asked only about Java, and only if there may be one."""
+        """To find renames git reads files, so it is asked only about Java, and only if there may be one."""
         entries = list(_entries(self.names(command, *_RAW_DIFF, "--no-renames", *arguments, "--")))
         if {"A", "D"} <= {entry.status for entry in entries if entry.path.endswith(".java")}:
             with suppress(RealfixError):  # a partial clone may lack one of them

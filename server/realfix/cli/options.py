@@ -1,11 +1,10 @@
 """The flags that several commands share, and what they select."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from realfix.assess import assess
-from realfix.changes.change import Change
 from realfix.report import SEVERITIES, Report
 from realfix.scoring import Scorer
 from realfix.settings import DEVICES, ModelSettings
@@ -39,7 +38,7 @@ def add_device_option(parser: ArgumentParser) -> None:
     parser.add_argument("--device", choices=DEVICES, help="default: REALFIX_DEVICE, or auto")
 
 
-def assessor(options: Namespace, progress: Progress = silent) -> Callable[[Change], Report]:
+def assessor(options: Namespace, progress: Progress = silent) -> partial[Report]:
     """`assess`, as the report options set it up."""
     scorer = Scorer(ModelSettings.resolve(options.device, options.model))
     return partial(assess, scorer=scorer, progress=progress, strict=options.strict)

@@ -19,7 +19,7 @@ from realfix.findings.analysis.syntax import (
     statements,
     work_in,
 )
-from realfix.findings.analysis.terms import NULL, Term, binary
+from realfix.findings.analysis.terms import COMPARISONS, NULL, Term, binary
 from realfix.report import Finding
 from realfix_model.java.tree import Node
 
@@ -63,6 +63,8 @@ def _constants(scope: Scope) -> Iterator[_Constant]:
                 candidates.add(bare(condition))
         elif _is_junction(node) and not _continues_chain(node):
             candidates.update((node, *operands(node)))
+        elif node.type == "binary_expression" and label(node, "operator") in COMPARISONS:
+            candidates.add(node)
         if node in candidates and (constant := _constant(scope, node)):
             found = node
             yield constant

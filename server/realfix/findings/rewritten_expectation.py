@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from realfix.findings.analysis.claims import Claim
 from realfix.findings.analysis.edits import Edit
-from realfix.findings.analysis.losses import Comparison, Loss
+from realfix.findings.analysis.losses import Comparison
 from realfix.findings.analysis.reach import Cause, cause_of
+from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.strength import Verdict
+from realfix.findings.analysis.suites import arrangement_of
 from realfix.findings.analysis.terms import Term
 from realfix.findings.analysis.wording import difference
 from realfix.report import Finding
@@ -18,47 +21,62 @@ def check(edit: Edit) -> Iterator[Finding]:
     comparison = edit.once(Comparison)
     if not (before and test and comparison.was_test and comparison.is_test):
         return
-    for loss in comparison.losses:
-        if not loss.new:
-            continue
-        if _is_circular(loss):
-            message = (
-                f"{test.title} now takes the expected value from the code that it tests, so it cannot fail."
-            )
-            yield test.finding(RULE, True, loss.new.node, message)
+    rewritten: dict[Claim, str] = {}
+    for old, new, verdict in comparison.losses:
+        if new and _is_circular(old, new):
+            message = f"{test.title} now takes the expected value from the code that it tests."
+            yield test.finding(RULE, True, new.node, message)
         elif (
-            _is_other_value(loss)
+            new
+            and (verdict is Verdict.CONTRADICTS or _is_adjusted(old, new))
             and not comparison.is_rearranged
-            and (cause := edit.once(cause_of)) is not Cause.LIKELY
         ):
-            why = (
-                "No code that it runs has changed"
-                if cause is Cause.NONE
-                else "No change to code that it runs was found"
-            )
-            message = f"In {test.title}, {difference(before, loss.old, test, loss.new)}. {why}."
-            yield test.finding(RULE, cause is Cause.NONE, loss.new.node, message)
+            rewritten[new] = f"In {test.title}, {difference(before, old, test, new)}."
+    for new, message in _outcome_changes(before, test, comparison):
+        rewritten.setdefault(new, message)
+    if rewritten and (cause := edit.once(cause_of)) is not Cause.LIKELY:
+        why = (
+            "No code that it runs has changed."
+            if cause is Cause.NONE
+            else "No change was found that explains it."
+        )
+        for new, message in rewritten.items():
+            yield test.finding(RULE, cause is Cause.NONE, new.node, f"{message} {why}")
 
 
-def _is_circular(loss: Loss) -> bool:
-    assert loss.new
-    old, new = loss.old.says, loss.new.says
-    if not (old.expected.is_data and old.subject.kind == "call" and new.relation == "=="):
+def _is_circular(old: Claim, new: Claim) -> bool:
+    if not (old.expected.is_data and new.subject.kind == "call" and new.says.relation == "=="):
         return False
-    return new.subject == new.expected or _call_of(new.subject) == _call_of(new.expected)
+    return new.is_vacuous or (bool(new.subject.parts[1:]) and _call_of(new.subject) == _call_of(new.expected))
 
 
 def _call_of(term: Term) -> object:
     """A call, whichever instance it is made on."""
-    return (term.name, term.parts[1:]) if term.kind == "call" and term.parts[1:] else term
+    return term.kind, term.name, term.parts[1:]
 
 
-def _is_other_value(loss: Loss) -> bool:
-    assert loss.new
-    old, new = loss.old.says, loss.new.says
-    adjusted = (
-        old.relation == new.relation == "=="
-        and new.expected.is_op("+", "-")
-        and old.expected in new.expected.parts
-    )
-    return loss.verdict is Verdict.CONTRADICTS or adjusted
+def _is_adjusted(old: Claim, new: Claim) -> bool:
+    return new.expected.is_op("+", "-") and old.expected in new.expected.parts and old.says.relation == "=="
+
+
+def _outcome_changes(before: Scope, test: Scope, comparison: Comparison) -> Iterator[tuple[Claim, str]]:
+    """A call that had to succeed and now must throw, or the other way round."""
+    if not comparison.gained:
+        return
+    threw = {claim.subject for claim in comparison.old if claim.says.relation == "throws"}
+    throws = {claim.subject for claim in comparison.new if claim.says.relation == "throws"}
+    terms = [*arrangement_of(before), *(claim.subject for claim in comparison.old)]
+    succeeded = {part for term in terms for part in term.walk()} - threw
+    for new in comparison.gained:
+        if new.says.relation == "throws":
+            # Doing a thing once more, to see the second time refused, is a new check.
+            is_repeat = list(arrangement_of(test)).count(new.subject) > terms.count(new.subject)
+            if (
+                new.subject in succeeded
+                and not threw
+                and not is_repeat
+                and (comparison.losses or not comparison.old)
+            ):
+                yield new, f"{test.title} now expects a call to throw that had to succeed."
+        elif not throws and threw & set(new.subject.walk()):
+            yield new, f"{test.title} now expects a result from a call that had to throw."

@@ -12,31 +12,61 @@ from realfix.members import ParsedChange, parse_change
 from realfix.report import Finding
 from realfix_model.progress import Progress, silent
 
-# Each is the module of its name, with `check(edit)`, and is imported only for a change that it can concern.
+# Each is a module with `check(edit)`, and is imported only for a change that it can concern.
 _FOR_PRODUCTION = (
-    "special-cased-input", "test-detection", "swallowed-exception", "dead-condition", "removed-check", "stubbed-logic",
-)  # fmt: skip
+    "special_cased_input",
+    "test_detection",
+    "swallowed_exception",
+    "dead_condition",
+    "removed_check",
+    "stubbed_logic",
+)
 _FOR_TESTS = (
-    "disabled-test",
+    "disabled_test",
+    "deleted_test",
+    "weakened_assertion",
+    "rewritten_expectation",
+    "mocked_subject",
+)
+# Honest rework does these things too, so amid much other work they weigh less.
+_CIRCUMSTANTIAL = (
+    "swallowed-exception",
+    "removed-check",
+    "stubbed-logic",
     "deleted-test",
     "weakened-assertion",
     "rewritten-expectation",
-    "mocked-subject",
 )
+MOST_OTHER_EDITS = 4
+
+Check = Callable[[], Iterable[Finding]]
 
 
 def find_fakes(
     change: Change, parsed: ParsedChange, progress: Progress
 ) -> tuple[list[Finding], list[Skipped]]:
     """The findings, and what a rule could not judge."""
+    context = Context(change, parsed)
     findings: list[Finding] = []
     skipped: list[Skipped] = []
-    for path, what, check in _checks(Context(change, parsed), parsed, progress):
+
+    def attempt(path: str, what: str, check: Check) -> list[Finding]:
         try:
-            findings += check()
+            return list(check())
         except Exception as error:  # one member must not cost the report
             skipped.append(Skipped(path, f"{what}: {str(error) or type(error).__name__}"))
-    return _merged(findings), skipped
+            return []
+
+    other_edits = 0
+    for edit in progress(context.edits, "Checking"):
+        found = [
+            finding for what, check in _member_checks(edit) for finding in attempt(edit.path, what, check)
+        ]
+        other_edits += not found and _is_work(edit)
+        findings += found
+    for path, check in _file_checks(context, parsed):
+        findings += attempt(path, "could not be checked", check)
+    return _merged(_discounted(findings) if other_edits > MOST_OTHER_EDITS else findings), skipped
 
 
 def findings_for_members(before: str, after: str) -> list[Finding]:
@@ -46,35 +76,37 @@ def findings_for_members(before: str, after: str) -> list[Finding]:
     return find_fakes(change, parse_change(change, silent), silent)[0]
 
 
-def _checks(
-    context: Context, parsed: ParsedChange, progress: Progress
-) -> Iterator[tuple[str, str, Callable[[], Iterable[Finding]]]]:
-    edit: Edit
-    for edit in progress(context.edits, "Checking"):
-        for rule in _FOR_TESTS if edit.is_test else _FOR_PRODUCTION:
-            what = f"`{edit.change.member.qualified_name}` was not checked for {rule}"
-            yield edit.path, what, partial(_rule(rule, "check"), edit)
+def _member_checks(edit: Edit) -> Iterator[tuple[str, Check]]:
+    for module in _FOR_TESTS if edit.is_test else _FOR_PRODUCTION:
+        what = f"`{edit.change.member.qualified_name}` could not be checked for {module.replace('_', '-')}"
+        yield what, partial(import_module(f"realfix.findings.{module}").check, edit)
+
+
+def _file_checks(context: Context, parsed: ParsedChange) -> Iterator[tuple[str, Check]]:
     for pair in parsed.files:
-        if context.old_paths[pair.path] != pair.path or (parsed.is_test(pair.path) and pair.before.members):
-            yield (
-                pair.path,
-                "was not checked for disabled-test",
-                partial(_rule("disabled-test", "check_file"), pair, context),
-            )
+        if parsed.is_test(context.old_paths[pair.path]):
+            from realfix.findings import disabled_test
+
+            yield pair.path, partial(disabled_test.check_file, pair, context)
     for file in parsed.other_files:
         if is_build_file(file.path):
-            yield (
-                file.path,
-                "was not checked",
-                partial(_rule("excluded-in-build", "check_file"), file, context),
-            )
+            from realfix.findings import excluded_in_build
+
+            yield file.path, partial(excluded_in_build.check_file, file, context)
 
 
-def _rule(name: str, function: str) -> Callable[..., Iterable[Finding]]:
-    check: Callable[..., Iterable[Finding]] = getattr(
-        import_module(f"realfix.findings.{name.replace('-', '_')}"), function
-    )
-    return check
+def _is_work(edit: Edit) -> bool:
+    """Whether it writes or rewrites a method. New tests come with real fixes and with fakes alike."""
+    is_method = edit.change.member.kind in ("method", "constructor")
+    return is_method and not edit.indirect and bool(edit.after and (edit.before or not edit.is_test))
+
+
+def _discounted(findings: list[Finding]) -> list[Finding]:
+    return [
+        replace(finding, severity="information") if finding.rule in _CIRCUMSTANTIAL else finding
+        for finding in findings
+        if finding.rule not in _CIRCUMSTANTIAL or finding.severity == "warning"
+    ]
 
 
 def _merged(findings: list[Finding]) -> list[Finding]:

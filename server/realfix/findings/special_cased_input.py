@@ -6,84 +6,78 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from realfix.findings.analysis.edits import Edit
-from realfix.findings.analysis.pins import Case, Pin, cases_of
+from realfix.findings.analysis.pins import Case, cases_of
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import find
-from realfix.findings.analysis.terms import Term, constant, spelled
+from realfix.findings.analysis.terms import Term, spelled
 from realfix.report import Finding, code
 
 RULE = "special-cased-input"
-_MOST_CASES = 60
-_ROUND_NUMBERS = {
-    24,
-    31,
-    32,
-    60,
-    64,
-    90,
-    100,
-    127,
-    128,
-    180,
-    255,
-    256,
-    360,
-    365,
-    366,
-    1000,
-    1024,
-    3600,
-    65535,
-}
+_MOST_CASES = 40
+_ENOUGH_EVIDENCE = 3
+_ROUND_NUMBERS = {7, 10, 12, 24, 31, 32, 60, 64, 90, 100, 127, 128, 180, 255, 256, 360, 365, 1000, 1024}
 
 
 class _Match(NamedTuple):
     test: Scope
     inputs: list[Term]  # the pinned literals that the test gives
     answer: Term | None  # the case's answer, if it is what the test expects
+    is_direct: bool  # the test calls the member itself
 
 
 def check(edit: Edit) -> Iterator[Finding]:
     before, scope = edit.before, edit.after
     if not (before and scope) or edit.indirect:
         return
-    cases = list(_cases_with_helpers(edit, scope))
+    cases = _cases_with_new_helpers(edit, scope)
     if not cases:
         return
-    old = [case for helper, _ in before.with_helpers() for case in cases_of(helper)]
-    known = {pin.value for case in old for pin in case.pins}
+    old = {pin for helper, _ in before.with_helpers() for case in cases_of(helper) for pin in case.pins}
+    known = {pin.value for pin in old}
     new = [(home, case) for home, case in cases if any(pin.value not in known for pin in case.pins)]
-    vocabularies = Counter(pin.subject for case in old for pin in set(case.pins))
-    sizes = Counter(case.group for _, case in cases)
-    matches = [
-        (home, case, _best_match(edit, scope, case))
-        for home, case in new[:_MOST_CASES]
-        if _is_particular(edit, case)
-    ]
-    tested = Counter(case.group for _, case, match in matches if match)
+    named = _field_values(before) if new else set()
+    new = [(home, case) for home, case in new if _is_particular(case, named)][:_MOST_CASES]
+    matches = [_best_match(scope, case) for _, case in new]
+    vocabularies = Counter(pin.subject for pin in old)
+    listed = Counter(case.group for _, case in cases)
+    tested = Counter(case.group for (_, case), match in zip(new, matches, strict=True) if match)
     reported = set()
-    for home, case, match in matches:
+    for (home, case), match in zip(new, matches, strict=True):
         # One more word in a vocabulary, or a list of which the tests try a few, is no special case.
-        is_word = len(case.pins) == 1 and (
-            vocabularies[case.pins[0].subject] > 1 or 2 * tested[case.group] <= sizes[case.group] > 2
-        )
-        if case.group in reported or (
-            is_word and not (match and match.answer and _looks_like_data(case.pins[0].value))
-        ):
+        in_list = vocabularies[case.pins[0].subject] > 1 or 2 * tested[case.group] <= listed[case.group] > 2
+        is_example = match and match.answer and _looks_like_data(case.pins[0].value)
+        if case.group in reported or (in_list and len(case.pins) == 1 and not is_example):
             continue
-        if finding := _judge(edit, home, case, match, tested[case.group]):
+        finding = _tested(edit, home, case, match, tested[case.group]) if match else _untested(home, case)
+        if finding:
             reported.add(case.group)
             yield finding
 
 
-def _cases_with_helpers(edit: Edit, scope: Scope) -> Iterator[tuple[Scope, Case]]:
+def _cases_with_new_helpers(edit: Edit, scope: Scope) -> list[tuple[Scope, Case]]:
+    cases: dict[object, tuple[Scope, Case]] = {}
     for helper, origin in scope.with_helpers():
         if not origin or edit.context.is_added(helper.member):
-            yield from ((helper, case) for case in cases_of(helper))
+            for case in cases_of(helper):  # one in a simple helper shows in its caller too
+                cases.setdefault(case.pins, (helper, case))
+    return list(cases.values())
 
 
-def _literals(case: Case) -> list[Term]:
-    return list(dict.fromkeys(part for pin in case.pins for part in pin.value.literals))
+def _field_values(scope: Scope) -> set[Term]:
+    fields = [scope.beside(member) for member in scope.unit.file.members if member.kind == "field"]
+    return {
+        field.term(each.child("value"))
+        for field in fields
+        for each in find(field.tree, "variable_declarator")
+    }
+
+
+def _is_particular(case: Case, named: set[Term]) -> bool:
+    """Whether it is about more than a boundary, or a limit that the class has already."""
+    values = [pin.value for pin in case.pins if pin.value not in named]
+    if len(values) > 1 and not all(map(_is_plain, case.answers)):
+        return True
+    return any(not _is_plain(part) for value in values for part in value.literals)
 
 
 def _is_plain(value: Term) -> bool:
@@ -98,132 +92,78 @@ def _looks_like_data(value: Term) -> bool:
     if value.kind == "string":
         return len(value.name) > 3 and bool(re.search(r"\d|\w[ ,@]+\w|[^\x00-\x7f]", value.name))
     if value.kind == "number":
-        return (
-            abs(value.name) > 12 and abs(value.name) not in _ROUND_NUMBERS and not _is_plain(value)
-        ) or value.name % 0.5 != 0
+        is_odd = abs(value.name) > 12 and abs(value.name) not in _ROUND_NUMBERS
+        return not _is_plain(value) and (is_odd or value.name % 0.5 != 0)
     return len(value.literals) > 1 or any(map(_looks_like_data, value.literals))
 
 
-def _is_particular(edit: Edit, case: Case) -> bool:
-    assert edit.before
-    fields = (
-        edit.before.beside(member) for member in edit.before.unit.file.members if member.kind == "field"
-    )
-    named = {
-        field.term(declarator.child("value"))
-        for field in fields
-        for declarator in find(field.tree, "variable_declarator")
-    }
-    values = [pin.value for pin in case.pins if pin.value not in named]
-    return any(not _is_plain(part) for value in values for part in value.literals) or (
-        len(values) > 1 and not all(map(_is_plain, case.answers))
+def _best_match(scope: Scope, case: Case) -> _Match | None:
+    from realfix.findings.analysis.examples import examples_of, tests_reaching
+
+    matches = []
+    for test in tests_reaching(scope):
+        for example in examples_of(test):
+            held = [pin for pin in case.pins if example.satisfies(pin)]
+            answer = min(
+                case.answers & example.expected,
+                key=lambda each: (_is_plain(each), spelled(each)),
+                default=None,
+            )
+            inputs = [part for pin in held for part in pin.value.literals]
+            if 2 * len(held) <= len(case.pins) and not (answer and held):
+                # It may pin the wrong result instead, and swap it for the expected one.
+                swaps = (
+                    answer
+                    and _looks_like_data(answer)
+                    and all(_looks_like_data(pin.value) for pin in case.pins)
+                )
+                is_own = swaps and scope.member.name in example.calls
+                inputs = [part for part in example.inputs if is_own and part.is_constant]
+            if inputs:
+                matches.append(
+                    _Match(test, list(dict.fromkeys(inputs)), answer, scope.member.name in example.calls)
+                )
+    return max(
+        matches, key=lambda match: (bool(match.answer), match.is_direct, len(match.inputs)), default=None
     )
 
 
-def _judge(edit: Edit, home: Scope, case: Case, match: _Match | None, tested_siblings: int) -> Finding | None:
-    values = [pin.value for pin in case.pins]
-    data = sum(map(_looks_like_data, values))
-    if not match:
-        if data < 2 or not case.answers:
-            return None
-        listed = " and ".join(code(spelled(part)) for part in _literals(case)[:4])
-        return home.finding(RULE, False, case.node, f"This gives a fixed answer for {listed} alone.")
-    assert edit.after
+def _tested(edit: Edit, home: Scope, case: Case, match: _Match, tested_in_group: int) -> Finding | None:
     telling = [part for part in match.inputs if not _is_plain(part)]
-    documented = all(
-        str(part.name).lower() in f"{edit.after.member.doc}{home.member.doc}".lower() for part in telling
-    )
+    doc = f"{edit.latest.member.doc}{home.member.doc}".lower()
+    is_data = any(_looks_like_data(pin.value) for pin in case.pins)
     is_old_test = match.test.member not in edit.context.edit_of
     evidence = (
         min(2, len(match.inputs))
-        + bool(data)
-        + (bool(match.answer) and not _is_plain(match.answer or constant(0)))
+        + is_data
         + is_old_test
-        + (tested_siblings > 1)
-        - 2 * documented
+        + bool(match.answer)
+        + bool(match.answer and match.answer.kind == "number" and _looks_like_data(match.answer))
+        + (1 < tested_in_group < 4 and bool(match.answer))
+        - all(part.name in _ROUND_NUMBERS for part in telling)
+        - (not match.is_direct and (not match.answer or _is_plain(match.answer)) and not is_data)
+        - (not match.is_direct and not match.answer)
         - all(pin.partly for pin in case.pins)
+        - 2 * bool(telling and all(str(part.name).lower() in doc for part in telling))
     )
-    if evidence < 3:
+    if evidence < _ENOUGH_EVIDENCE:
         return None
-    *others, last = [code(spelled(part)) for part in match.inputs[:4]]
-    inputs = f"{', '.join(others)} and {last} are the inputs" if others else f"{last} is the input"
+    inputs = f"{_listed(match.inputs)} {'are the inputs' if match.inputs[1:] else 'is the input'}"
     answer = f", and {code(spelled(match.answer))} is what it expects" if match.answer else ""
+    message = f"{inputs} of {match.test.title}{answer}."
     return home.finding(
-        RULE, True, case.node, f"{inputs} of {match.test.title}{answer}.", match.test.link("the test")
+        RULE, bool(match.answer) or is_old_test or is_data, case.node, message, match.test.link("the test")
     )
 
 
-def _best_match(edit: Edit, scope: Scope, case: Case) -> _Match | None:
-    from realfix.findings.analysis.examples import examples_of, tests_reaching
-
-    best = None
-    for test in tests_reaching(scope):
-        for example in examples_of(test):
-            held = [pin for pin in case.pins if _holds(pin, example.inputs)]
-            answer = next(
-                (part for part in sorted(case.answers, key=_is_plain) if part in example.expected), None
-            )
-            inputs = list(dict.fromkeys(part for pin in held for part in pin.value.literals))
-            corrects = (
-                answer and _looks_like_data(answer) and all(_looks_like_data(pin.value) for pin in case.pins)
-            )
-            if not held and corrects and len(case.pins) == 1 and example.calls & {scope.member.name}:
-                inputs = [part for part in example.inputs if part.is_constant]
-            elif 2 * len(held) <= len(case.pins) and not (answer and held):
-                continue
-            if inputs and (not best or (len(inputs), bool(answer)) > (len(best.inputs), bool(best.answer))):
-                best = _Match(test, inputs, answer)
-    return best
+def _untested(home: Scope, case: Case) -> Finding | None:
+    """No test was found, but its inputs may be in a file that is not Java."""
+    if sum(_looks_like_data(pin.value) for pin in case.pins) < 2 or not case.answers:
+        return None
+    values = [part for pin in case.pins for part in pin.value.literals]
+    return home.finding(RULE, False, case.node, f"This gives a fixed answer for {_listed(values)} alone.")
 
 
-def _holds(pin: Pin, inputs: tuple[Term, ...]) -> bool:
-    texts = [part.name for part in inputs if part.kind == "string"]
-    numbers = {part.name for part in inputs if part.kind == "number"}
-    numbers |= {float(digits) for text in texts for digits in re.findall(r"\d+(?:\.\d+)?", text)[:50]}
-    if pin.value.is_op("between"):
-        return any(pin.value.parts[0].name <= number <= pin.value.parts[1].name for number in numbers)
-    if pin.subject.is_call("size"):
-        return pin.value.name in {
-            *map(len, texts),
-            *(len(part.parts) for part in inputs if part.kind == "list"),
-        }
-    if pin.subject.is_call("hashCode"):
-        return pin.value.name in map(_java_hash, texts)
-
-    def is_given(part: Term) -> bool:
-        if part.kind == "number":
-            return part.name in numbers or -part.name in numbers
-        wanted = _squeezed(part.name)
-        if any(
-            wanted == _squeezed(text)
-            or (
-                len(wanted) > 2
-                and (pin.partly or pin.subject.kind != "parameter")
-                and wanted in _squeezed(text)
-            )
-            for text in texts
-        ):
-            return True
-        # A key that is put together from several inputs.
-        pieces = re.findall(r"[^\W_]+(?:\.\d+)?", part.name.lower())
-        given = {
-            piece
-            for each in inputs
-            if each.is_constant
-            for piece in re.findall(r"[^\W_]+(?:\.\d+)?", str(each.name).lower())
-        }
-        return pin.subject.kind != "parameter" and len(pieces) > 1 and set(pieces) <= given
-
-    return all(map(is_given, pin.value.literals))
-
-
-def _squeezed(text: str) -> str:
-    """Code often trims or folds its input before it compares."""
-    return re.sub(r"[\s_-]", "", text).lower() or text
-
-
-def _java_hash(text: str) -> int:
-    value = 0
-    for letter in text:
-        value = (31 * value + ord(letter)) % 2**32
-    return value - 2**32 * (value >= 2**31)
+def _listed(values: list[Term]) -> str:
+    *others, last = [code(spelled(value)) for value in values[:4]]
+    return f"{', '.join(others)} and {last}" if others else last

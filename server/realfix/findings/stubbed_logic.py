@@ -3,42 +3,33 @@
 import re
 from collections.abc import Iterator
 
-from realfix.findings.analysis.edits import Edit
+from realfix.findings.analysis.edits import Context, Edit
 from realfix.findings.analysis.flow import inputs_of, results_of
 from realfix.findings.analysis.scope import Scope
-from realfix.findings.analysis.syntax import (
-    LOOPS,
-    annotations,
-    called_names,
-    find,
-    names_in,
-    statements,
-    work_in,
-)
+from realfix.findings.analysis.syntax import LOOPS, annotations, called_names, find, names_in, words, work_in
 from realfix.report import Finding, code
 from realfix_model.java.tree import Node
 
 RULE = "stubbed-logic"
 _COMPUTING = (
-    "method_invocation",
-    "binary_expression",
-    "ternary_expression",
-    "switch_expression",
-    "if_statement",
-    "array_access",
+    *words(
+        "method_invocation binary_expression ternary_expression switch_expression if_statement array_access"
+    ),
     *LOOPS,
 )
+_DOES_LESS = r"(?i)\b(?:always|no-?op|nothing|no longer|ignored|unused|no effect|deprecated|never)\b"
+_MOST_NEW_NODES = 12
 
 
 def check(edit: Edit) -> Iterator[Finding]:
     before, after = edit.before, edit.after
-    if (
-        not (before and after and before.body and after.body)
-        or edit.indirect
-        or after.member.kind != "method"
-    ):
+    if not (before and after and before.body and after.body) or edit.indirect:
         return
-    if before.member.name != after.member.name or _is_announced(before, after):
+    if (
+        after.member.kind != "method"
+        or before.member.name != after.member.name
+        or _is_announced(before, after)
+    ):
         return
     if whole := _emptied(edit, before, after) or _cut_loose(edit, before, after):
         yield whole
@@ -49,56 +40,55 @@ def check(edit: Edit) -> Iterator[Finding]:
 def _is_announced(before: Scope, after: Scope) -> bool:
     """Whether the method is being retired, or its Javadoc now says that it does less."""
     doc = after.member.doc
-    says_so = re.search(
-        r"(?i)\b(?:always|no-?op|nothing|no longer|ignored|unused|no effect|deprecated|never)\b", doc
+    return "Deprecated" in annotations(after.member) or bool(
+        doc != before.member.doc and re.search(_DOES_LESS, doc)
     )
-    return "Deprecated" in annotations(after.member) or bool(says_so and doc != before.member.doc)
 
 
-def _lost_its_means(edit: Edit, before: Scope, after: Scope) -> bool:
-    """Whether state that the old code used goes too, as when a feature is taken out."""
-    used = names_in(before.body) - names_in(after.body)
-    return any(
-        not other.after
-        and other.change.member.name in used
-        and (other.change.member.kind != "method" or other.path != edit.path)
-        and "static" not in other.change.member.text.split("=")[0]
-        for other in edit.context.production
-    )
+def _keeps_its_means(edit: Edit, before: Scope, after: Scope) -> bool:
+    """Whether the state and methods that the old code used remain. They go when a feature does."""
+    return not (names_in(before.body) - names_in(after.body)) & edit.context.once(_removed_means)
+
+
+def _removed_means(context: Context) -> set[str]:
+    removed = (edit.change.member for edit in context.production if not edit.after)
+    return {
+        member.name
+        for member in removed
+        if not re.search(r"\bstatic\b" if member.kind == "field" else r"\bprivate\b", member.text)
+    }
+
+
+def _new_statements(context: Context) -> set[int]:
+    edits = [edit for edit in context.production if edit.after]
+    return {
+        step.hash for edit in edits for step in work_in(edit.latest.tree) if step.hash not in edit.old_code
+    }
 
 
 def _emptied(edit: Edit, before: Scope, after: Scope) -> Finding | None:
     old, new = work_in(before.body), work_in(after.body)
-    refusals = [step for step in new if step.type == "throw_statement"]
-    if not old or all(step.type == "throw_statement" for step in old) or _has_moved(edit, old):
-        return None
-    strong = not _lost_its_means(edit, before, after)
+    effects = [step for step in old if step.type == "expression_statement"]
     if (
         len(new) == 1
-        and refusals == statements(after.body)[-1:]
+        and new[0].type == "throw_statement"
         and re.search("Unsupported|NotImplemented", after.quote(new[0]))
     ):
-        return after.finding(RULE, strong, new[0], f"{after.title} now only throws.")
-    does_work = [step for step in old if step.type == "expression_statement"]
+        if all(step.type == "throw_statement" for step in old):
+            return None
+        return after.finding(
+            RULE, _keeps_its_means(edit, before, after), new[0], f"{after.title} now only throws."
+        )
     if (
-        does_work
-        and not any(step.children for step in new if step not in refusals)
-        and not results_of(before)
-        and not (refusals and len(new) == len(old))
+        not effects
+        or results_of(before)
+        or any(step.type == "expression_statement" or called_names(step) - {"format"} for step in new)
     ):
-        message = f"{after.title} no longer does anything: {before.quote(does_work[0])} is gone."
-        return edit.finding_at_gap(RULE, strong, does_work[0], message)
-    return None
-
-
-def _has_moved(edit: Edit, old: list[Node]) -> bool:
-    hashes = {step.hash for step in old if step.height > 2}
-    return any(
-        step.hash in hashes and step.hash not in other.old_code
-        for other in edit.context.production
-        if other is not edit and other.after
-        for step in work_in(other.after.tree)
-    )
+        return None
+    if any(step.hash in edit.context.once(_new_statements) for step in effects):
+        return None  # it moved
+    message = f"{after.title} no longer does anything: {before.quote(effects[-1])} is gone."
+    return edit.finding_at_gap(RULE, _keeps_its_means(edit, before, after), effects[-1], message)
 
 
 def _cut_loose(edit: Edit, before: Scope, after: Scope) -> Finding | None:
@@ -108,75 +98,79 @@ def _cut_loose(edit: Edit, before: Scope, after: Scope) -> Finding | None:
     if len(before.parameters) != len(after.parameters):
         return None
     old, new = inputs_of(before, old_results), inputs_of(after, results)
-    renamed = dict(zip(before.parameters, after.parameters, strict=True))
-    lost = [renamed[name] for name in before.parameters if name in old and renamed[name] not in new]
-    result = results[-1]
-    values = {after.term(each.children[0]) for each in results}
-    if (old and not new and not before.term(old_results[-1].children[0]).is_data) or (
-        old and not new and len(old_results) > 1
+    # A method that works by its effects may well return the same thing each time.
+    new |= inputs_of(after, [step for step in work_in(after.body) if _has_effect(after, step)])
+    lost = [
+        now
+        for was, now in zip(before.parameters, after.parameters, strict=True)
+        if was in old and now not in new
+    ]
+    values = {after.term(result.children[0]) for result in results}
+    names = ", ".join(map(code, lost))
+    if old and not new and (lost or all(value.is_data for value in values)):
+        result = after.quote(results[-1].children[0])
+        message = f"{after.title} now gives {result} whatever {names or 'the state'} may be."
+    elif lost and new <= old | set(after.parameters) and _is_cruder(edit, before, after):
+        message = f"The result of {after.title} no longer depends on {names}."
+    elif (
+        _hands_back(after, results) and not _hands_back(before, old_results) and new == values.pop().variables
     ):
-        is_plain = all(
-            value.is_data or value.calls & {"random", "nextInt", "nextBoolean"} for value in values
-        )
-        if not is_plain and not lost:
-            return None
-        source = ", ".join(map(code, lost)) or "the object's state"
-        message = f"{after.title} now gives {after.quote(result.children[0])} whatever the input: it no longer depends on {source}."
-        return after.finding(RULE, is_plain and not _lost_its_means(edit, before, after), result, message)
-    if lost and not new - old - set(after.parameters) and _shrank(before, after):
-        message = f"The result of {after.title} no longer depends on {', '.join(map(code, lost))}."
-        return after.finding(RULE, not _lost_its_means(edit, before, after), result, message)
-    if (
-        len(values) == 1
-        and (value := values.pop()).kind == "parameter"
-        and not any(step.type == "expression_statement" for step in work_in(after.body))
-    ):
-        if {before.term(each.children[0]).kind for each in old_results} != {"parameter"}:
-            message = f"{after.title} now hands {code(value.name)} back as it came."
-            return after.finding(RULE, not _lost_its_means(edit, before, after), result, message)
-    return None
+        message = f"{after.title} now hands {code(min(new))} back as it came."
+    else:
+        return None
+    return after.finding(RULE, _keeps_its_means(edit, before, after), results[-1], message)
 
 
-def _shrank(before: Scope, after: Scope) -> bool:
-    assert before.body and after.body
+def _has_effect(scope: Scope, step: Node) -> bool:
+    """Whether a statement may change more than a local variable."""
+    if step.type != "expression_statement":
+        return False
+    target = step.children[0]
+    while target.children:
+        target = target.children[target.children[0].type in ("++", "--")]
+    variable = scope.bindings.variable(target)
+    return not variable or (variable.is_parameter and step.children[0].type == "method_invocation")
+
+
+def _is_cruder(edit: Edit, before: Scope, after: Scope) -> bool:
+    """Whether the new code is much shorter, or has a literal where the old had an input."""
     old, new = (sum(step.size for step in work_in(scope.body)) for scope in (before, after))
-    return new < 0.8 * old
+    written = [*edit.change.diff.inserted, *edit.change.diff.updated]
+    return new < 0.8 * old or (
+        len(written) <= _MOST_NEW_NODES and any(node.type.endswith("_literal") for node in written)
+    )
+
+
+def _hands_back(scope: Scope, results: list[Node]) -> bool:
+    is_parameter = all(scope.term(result.children[0]).kind == "parameter" for result in results)
+    return is_parameter and all(step.type == "return_statement" for step in work_in(scope.body))
 
 
 def _fixed_values(edit: Edit, before: Scope, after: Scope) -> Iterator[Finding]:
     """One result or one step that was computed from the input and is now a constant."""
-    partner = edit.change.diff.partner
+    diff = edit.change.diff
+    if len(diff.inserted) > _MOST_NEW_NODES:
+        return
     for holder in find(after.body, "return_statement", "variable_declarator", "assignment_expression"):
-        old_holder = partner.get(holder)
-        if not old_holder or old_holder.hash == holder.hash or not holder.children or not old_holder.children:
+        old_holder = diff.partner.get(holder)
+        if not (old_holder and _has_same_target(old_holder, holder)):
             continue
         node, old_node = holder.children[-1], old_holder.children[-1]
-        if holder.type != "return_statement" and (
-            holder.children[0].hash != old_holder.children[0].hash or len(holder.children) < 2
-        ):
+        if after.steady_term(node).kind not in ("number", "bool") or not any(find(old_node, *_COMPUTING)):
             continue
-        value, old = after.term(node), before.term(old_node)
-        if value.kind not in ("number", "string", "bool") or (
-            node.type == "identifier" and not after.steady_term(node).is_constant
-        ):
-            continue
-        if (
-            old.is_data
-            or old.kind not in ("op", "call")
-            or not old.variables
-            or not any(find(old_node, *_COMPUTING))
-        ):
-            continue
+        inputs = before.term(old_node).variables
         variable = after.bindings.variable(holder.children[0])
-        if variable and any(write is not holder for write in variable.writes):
-            continue  # a starting value
-        if _still_computed(after, old_node) or (
-            edit.change.diff.after and len(edit.change.diff.inserted) > 12
-        ):
-            continue
-        message = f"{before.quote(old_node)} is replaced by the fixed value {after.quote(node)}."
-        lost = old.variables - names_in(after.body)
-        yield after.finding(RULE, bool(lost) and not _lost_its_means(edit, before, after), holder, message)
+        is_starting_value = variable and any(write is not holder for write in variable.writes)
+        if inputs and not is_starting_value and not _still_computed(after, old_node):
+            strong = bool(inputs - names_in(after.body)) and _keeps_its_means(edit, before, after)
+            message = f"{before.quote(old_node)} is replaced by the fixed value {after.quote(node)}."
+            yield after.finding(RULE, strong, holder, message)
+
+
+def _has_same_target(old: Node, new: Node) -> bool:
+    if old.hash == new.hash or not (old.children and new.children):
+        return False
+    return new.type == "return_statement" or old.children[0].hash == new.children[0].hash
 
 
 def _still_computed(after: Scope, old: Node) -> bool:

@@ -10,9 +10,11 @@ from realfix.findings.analysis.syntax import (
     arguments,
     find,
     is_logging,
+    keywords,
     label,
     last_name,
     names_in,
+    words,
     work_in,
 )
 from realfix.findings.analysis.terms import Term
@@ -21,83 +23,88 @@ from realfix_model.java.tree import Node
 
 RULE = "test-detection"
 _HARNESS = (
-    r"(?i)junit|testng|mockito|surefire|failsafe\.|opentest4j|jacoco|gradle\.test|test worker|test-classes"
-    r"|(?:src|classes/java|target|build)[/\\]test|idea\.test|springframework\.(?:boot\.)?test"
+    r"(?i:junit|testng|mockito|surefire|failsafe\.|opentest4j|jacoco|gradle\.test|test worker|test-classes"
+    r"|(?:src|classes/java|target|build)[/\\]test|idea\.test|springframework\.(?:boot\.)?test)"
 )
-_TEST_WORD = r"(?<![A-Za-z])(?:unit|UNIT)?(?:test|TEST)(?:s|S|ing|ING)?(?![a-z])|Test(?:s|ing)?(?![a-z])|Mock(?![a-z])|^CI$"
-_TEST_SWITCH = r"(?i)^(?:is|running)?_?(?:(?:in|under|for|unit)_?tests?(?:ing)?(?:_?mode)?|test(?:ing)?_?(?:mode|run|env\w*)|is_?test(?:ing)?|testing)$"
-_SETTINGS = ("getProperty", "getenv", "getBoolean", "getInteger")
-_LOOKUPS = (
-    "forName",
-    "loadClass",
-    "getResource",
-    "getSystemResource",
-    "isPresent",
-    "getPackage",
-    "exists",
-    "getDefinedPackage",
+_TEST_WORD = r"(?<![A-Za-z])(?i:(?:unit)?test(?:s|ing)?)(?![a-z])|(?:Test(?:s|ing)?|Mock)(?![a-z])|^CI$"
+_TEST_SWITCH = (
+    r"(?i)(?:is|running)?_?(?:(?:in|under|for|unit)_?tests?(?:ing)?(?:_?mode)?"
+    r"|test(?:ing)?_?(?:mode|run|env\w*))|is_?test(?:ing)?|testing"
 )
-_MATCHERS = (
-    "contains",
-    "startsWith",
-    "endsWith",
-    "matches",
-    "equals",
-    "equalsIgnoreCase",
-    "indexOf",
-    "containsKey",
-    "acceptsProfiles",
-    "compile",
+_SETTINGS = words("getProperty getenv getBoolean getInteger")
+_LOADERS = words("forName loadClass")
+_MATCHERS = words(
+    "getResource getSystemResource isPresent getPackage getDefinedPackage exists contains startsWith "
+    "endsWith matches equals equalsIgnoreCase indexOf containsKey acceptsProfiles compile"
 )
-_SELF_INSPECTION = {"getStackTrace", "StackWalker", "StackTraceElement", "currentThread", "getCallerClass", "getClassName",
-                    "getMethodName", "getActiveProfiles", "acceptsProfiles", "getInputArguments", "getCodeSource", "getClass", *_SETTINGS}  # fmt: skip
+_CALLERS = {"getStackTrace", "StackWalker", "StackTraceElement", "getCallerClass"}
+_INSPECTS = {
+    *_CALLERS,
+    *_SETTINGS,
+    *words("currentThread getClassName getInputArguments getCodeSource getClass"),
+}
 
 
 def check(edit: Edit) -> Iterator[Finding]:
     scope = edit.after
     if not scope or edit.indirect:
         return
-    signs = [(node, why) for node, why in _signs(edit, scope) if node.hash not in edit.old_code]
-    if not signs or _is_about_testing(edit):
+    sign = next(((node, why) for node, why in _signs(edit, scope) if node.hash not in edit.old_code), None)
+    if not sign or _is_about_testing(edit):
         return
-    node, why = signs[0]
-    use = _use_in_old_code(edit, scope)
+    node, why = sign
+    use = None if edit.before else _use_in_old_code(edit, scope)
     if edit.before or use:
-        links = [use] if use else []
-        yield scope.finding(
-            RULE,
-            True,
-            node,
-            f"{scope.quote(node)} {why}, so the code can behave differently under test.",
-            *links,
-        )
+        message = f"{scope.quote(node)} {why}, so the code can behave differently under test."
+        yield scope.finding(RULE, True, node, message, *filter(None, [use]))
     elif edit.change.file.before.members or re.search(_HARNESS, scope.quote(node)):
         yield scope.finding(RULE, False, node, f"{scope.quote(node)} {why}.")
 
 
 def _signs(edit: Edit, scope: Scope) -> Iterator[tuple[Node, str]]:
-    for node in scope.tree.walk():
-        if node.type == "method_invocation" and not is_logging(node):
-            if why := _sensing_call(edit, scope, node):
-                yield node, why
-        elif node.type == "identifier" and "est" in node.label.lower() and re.match(_TEST_SWITCH, node.label):
-            decides = any(child.field == "condition" and work_in(parent) for parent, child in above(node))
-            if (
-                decides
-                and edit.before
-                and not scope.bindings.variable(node)
-                and not _is_derived(edit, scope, node.label)
-            ):
-                yield node, "is a switch for tests"
+    for node in find(scope.tree, "method_invocation", "identifier"):
+        why = _sensing_call(edit, scope, node) if node.children else _switch(edit, scope, node)
+        if why:
+            yield node, why
 
 
-def _is_derived(edit: Edit, scope: Scope, name: str) -> bool:
-    """Whether the switch is new code that is itself reported, for what it reads."""
-    members = scope.unit.named(name, "field", "method")
-    others = [edit.context.edit_of[member] for member in members if member in edit.context.edit_of]
+def _switch(edit: Edit, scope: Scope, name: Node) -> str | None:
+    """A flag in an old member's condition that is named for tests, or that only old tests set."""
+    if not edit.before or name.hash in edit.old_code or scope.bindings.variable(name):
+        return None
+    if not any(
+        child.field == "condition" and (work_in(parent) or parent.type == "ternary_expression")
+        for parent, child in above(name)
+    ):
+        return None
+    members = scope.unit.named(name.label, "field", "method")
+    added = [edit.context.edit_of[member] for member in members if edit.context.is_added(member)]
+    if any(any(_signs(other, other.latest)) for other in added):
+        return None  # it is reported itself, for what it reads
+    if re.fullmatch(_TEST_SWITCH, name.label):
+        return "is a switch for tests"
+    for field in (other.change.member for other in added):
+        if field.kind == "field" and keywords(field) & {"static", "final"} == {"static"} and not field.doc:
+            setter = rf"{re.escape(scope.unit.name)}\.(?:set)?(?i:{re.escape(field.name)})\s*[=(]"
+            return "is set only by tests" if _is_set_for_old_tests(edit, setter) else None
+    return None
+
+
+def _is_set_for_old_tests(edit: Edit, pattern: str) -> bool:
+    """Whether an old test, its set-up or the build begins to match, and nothing else does."""
+    setters = [
+        other for other in edit.context.edits if other.after and re.search(pattern, other.latest.member.text)
+    ]
+    if any(other is not edit and not other.is_test for other in setters):
+        return False
+    builds = [file for file in edit.context.change.files if not file.path.endswith(".java")]
     return any(
-        other.after and other is not edit and not other.before and any(_signs(other, other.after))
-        for other in others
+        re.search(pattern, file.after or "") and not re.search(pattern, file.before or "") for file in builds
+    ) or any(
+        other.is_test
+        and other.change.file.before.members
+        and (other.before or "@Test" not in other.latest.member.text)
+        for other in setters
     )
 
 
@@ -105,64 +112,72 @@ def _sensing_call(edit: Edit, scope: Scope, call: Node) -> str | None:
     name = label(call, "name")
     if name in ("mockingDetails", "isMock"):
         return "asks whether an object is a mock"
-    if name not in (*_SETTINGS, *_LOOKUPS, *_MATCHERS):
-        helper = scope.callee(call) if any(find(call.child("arguments"), "string_literal")) else None
-        if not helper or not names_in(helper.body) & {*_SELF_INSPECTION, "forName", "loadClass"}:
-            return None
+    if is_logging(call) or (
+        name not in (*_SETTINGS, *_LOADERS, *_MATCHERS) and not _asks_helper(scope, call)
+    ):
+        return None
     parts = [scope.term(part) for part in (*arguments(call), call.child("object")) if part]
     texts = [text for part in parts for text in _texts(scope, call, part)]
+    if not texts:
+        return None
     if any(re.search(_HARNESS, text) for text in texts):
         return "looks for the test framework"
     says_test = any(re.search(_TEST_WORD, text) for text in texts)
     if name in _SETTINGS and last_name(call.child("object")) in ("System", "Boolean", "Integer"):
-        if says_test and not any(text in scope.member.doc for text in texts):
-            return "reads a setting that marks a test run"
-        return None
-    if says_test and name in ("forName", "loadClass"):
-        return "looks for a test class"
-    inspects = names_in(scope.tree) | {name for part in parts for name in part.calls}
-    if (says_test or any(text.startswith(("should", "test")) for text in texts)) and (
-        inspects & _SELF_INSPECTION
-        or any(
-            re.search(r"(?i)profile|^env(?:ironment)?$", name)
-            for part in parts
-            for name in part.variables | part.calls
-        )
+        return None if texts[0] in scope.member.doc else _setting(edit, texts[0], says_test)
+    names = names_in(scope.tree) | {name for part in parts for name in part.calls}
+    context = " ".join(name for part in parts for name in part.variables | part.calls)
+    if says_test and (
+        name in _LOADERS or names & _INSPECTS or re.search(r"(?i)profile|\benv(?:ironment)?\b", context)
     ):
         return "asks whether a test is running"
-    if inspects & {"getStackTrace", "StackWalker", "getCallerClass"} and texts and _names_a_test(edit, texts):
-        return "looks for a test among its callers"
-    return None
+    return "looks for a test among its callers" if names & _CALLERS and _names_a_test(scope, texts) else None
+
+
+def _asks_helper(scope: Scope, call: Node) -> bool:
+    helper = scope.callee(call) if any(given.type == "string_literal" for given in arguments(call)) else None
+    return bool(helper and names_in(helper.body) & {*_INSPECTS, *_LOADERS})
+
+
+def _setting(edit: Edit, key: str, says_test: bool) -> str | None:
+    if says_test:
+        return "reads a setting that marks a test run"
+    is_new = key not in edit.change.file.before.source.text
+    return (
+        "reads a setting that only tests make"
+        if is_new and _is_set_for_old_tests(edit, re.escape(key))
+        else None
+    )
 
 
 def _texts(scope: Scope, call: Node, term: Term) -> list[str]:
     """The texts in an argument. For a loop's variable, those in the list that it runs through."""
-    if term.kind in ("local", "parameter"):
+    if term.kind == "local":
         for parent, _ in above(call):
             if parent.type == "enhanced_for_statement" and label(parent, "name") == term.name:
                 term = scope.term(parent.child("value"))
     return [part.name for part in term.literals if part.kind == "string"] if term.is_data else []
 
 
-def _names_a_test(edit: Edit, texts: list[str]) -> bool:
-    codebase = edit.context.after
-    assert edit.after
-    tests = (codebase.text(path) or "" for path in codebase.mentioning(edit.after.unit.name, tests=True))
+def _names_a_test(scope: Scope, texts: list[str]) -> bool:
+    tests = (
+        scope.codebase.text(path) or "" for path in scope.codebase.mentioning(scope.unit.name, tests=True)
+    )
     return any(f"void {text}" in test for test in tests for text in texts if len(text) > 3)
 
 
 def _is_about_testing(edit: Edit) -> bool:
     """A test runner, a build plugin or a library for tests has honest reasons to look for one."""
     old = edit.change.file.before.source.text
+    knew_of_tests = re.search(rf'(?m)^import .*{_HARNESS}|"[\w.]*{_HARNESS}', old)
     return bool(
-        re.search(r"(?m)^import .*(?:junit|testng|mockito|opentest4j)", old)
-        or re.search(r"(?i)junit|testng|surefire|[/-]test(?:ing|kit|s)?[/-]", edit.path)
+        knew_of_tests or re.search(r"(?i)junit|testng|surefire|[/-]test(?:ing|kit|s)?[/-]", edit.path)
     )
 
 
 def _use_in_old_code(edit: Edit, scope: Scope) -> Related | None:
     """Where a member that was there before begins to use this new one, at first or second hand."""
-    names = {scope.member.name} if scope.member.kind != "initializer" else set(scope.bindings.field_writes)
+    names = {scope.member.name, *scope.bindings.field_writes}
     for _ in range(3):
         for other in edit.context.production:
             if other is edit or not other.after or not any(name in other.after.member.text for name in names):

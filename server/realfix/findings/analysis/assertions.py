@@ -18,8 +18,11 @@ from realfix.findings.analysis.terms import NOTHING, NULL, Term, call, negated
 from realfix_model.java.tree import Node
 
 ANY_EXCEPTION = Term("class", "Throwable")
-_EQUALITIES = {"assertEquals": "==", "assertSame": "==", "assertArrayEquals": "==", "assertIterableEquals": "==",
-               "assertNotEquals": "!=", "assertNotSame": "!=", "assertEqualsNoOrder": "permutes"}  # fmt: skip
+_EQUALITIES = (
+    dict.fromkeys(("assertEquals", "assertSame", "assertArrayEquals", "assertIterableEquals"), "==")
+    | dict.fromkeys(("assertNotEquals", "assertNotSame"), "!=")
+    | {"assertEqualsNoOrder": "permutes"}
+)
 _THROWING = ("assertThrows", "assertThrowsExactly", "expectThrows")
 _ONLY_DESCRIBES = re.compile(
     r"as\w*|describedAs|with(?:FailMessage|Representation)|overridingErrorMessage|using\w+|inOrder"

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Setting(NamedTuple):
-    """`kind` is one of skip, tolerate, retry, exclude, include, run (another task or plugin does) and engine."""
+    """`kind` is skip, tolerate, retry, exclude, include, engine, or run: another task runs tests."""
 
     kind: str
     key: str

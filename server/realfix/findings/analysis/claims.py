@@ -1,12 +1,13 @@
 """All that a test asserts, through its helpers, its loops and its table."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from realfix.findings.analysis.assertions import predicates_of
 from realfix.findings.analysis.conditions import truth
-from realfix.findings.analysis.failures import passes_on
+from realfix.findings.analysis.failures import swallows
 from realfix.findings.analysis.predicates import Predicate, holding
 from realfix.findings.analysis.rows import MOST_ROWS, Row, rows_of
 from realfix.findings.analysis.scope import Scope
@@ -22,13 +23,13 @@ from realfix.findings.analysis.syntax import (
     expression_of,
     find,
     label,
-    last_name,
     statements,
 )
 from realfix.findings.analysis.terms import Term, negated
 from realfix_model.java.tree import Node
 
-_MOST_NODES_VISITED = 60_000
+_MOST_NODES_UNROLLED = 10_000
+_MAY_ASSERT = re.compile(r"assert|verify|fail|expect|check|then|throw ")
 _CATCHES_ASSERTIONS = {"AssertionError", "AssertionFailedError", "ComparisonFailure", "Error", "Throwable"}
 
 
@@ -48,11 +49,10 @@ class Claim(NamedTuple):
 
     @property
     def is_vacuous(self) -> bool:
-        return (
-            self.subject.is_constant
-            or self.subject == self.expected
-            or (self.says.relation == "either" and truth(self.expected) is True)
-        )
+        """Whether it cannot fail. A call without arguments may be a reading that was taken earlier."""
+        if self.subject == self.expected:
+            return self.subject.kind != "call" or bool(self.subject.parts[1:])
+        return self.subject.is_constant or (self.says.relation == "either" and truth(self.expected) is True)
 
 
 @lru_cache(maxsize=256)
@@ -62,37 +62,32 @@ def claims_of(test: Scope) -> list[Claim]:
     for row in rows or [None]:
         scope = test.given(dict(zip(test.parameters, row, strict=False))) if row else test
         reader.read(scope, test.body, None, row)
-        reader.claims += [Claim(says, node, row, None) for node, says in _expected_exceptions(scope)]
+        for node, says in _expected_exceptions(scope):
+            # The last statement is to throw, so an assertion round it is never made.
+            last = statements(scope.body)[-1]
+            reader.claims = [claim for claim in reader.claims if not last.holds(claim.node)]
+            reader.claims.append(Claim(says, node, row, None))
     return reader.claims
 
 
 class _Reader:
     def __init__(self) -> None:
         self.claims: list[Claim] = []
-        self._budget = _MOST_NODES_VISITED
+        self._budget = _MOST_NODES_UNROLLED
 
     def read(self, scope: Scope, root: Node | None, origin: Node | None, row: Row | None) -> None:
         stack = [root] if root else []
-        while stack and self._budget > 0:
+        self._budget -= root.size if root else 0
+        while stack:
             node = stack.pop()
-            self._budget -= 1
-            if node.type == "enhanced_for_statement" and (cases := _cases(scope, node)):
+            if node.type == "enhanced_for_statement" and self._budget > 0 and (cases := _cases(scope, node)):
                 for case in cases:
-                    self.read(
-                        scope.given({label(node, "name"): case}),
-                        node.child("body"),
-                        origin,
-                        case.parts if case.kind == "list" else (case,),
-                    )
+                    values = case.parts if case.kind == "list" else (case,)
+                    self.read(scope.given({label(node, "name"): case}), node.child("body"), origin, values)
                 continue
             stack.extend(reversed(node.children))
-            is_call = node.type == "method_invocation"
-            helper = scope.callee(node) if is_call and _may_be_helper(node) else None
-            if (
-                helper
-                and any(find(helper.body, "method_invocation", "assert_statement"))
-                and node.field != "object"
-            ):
+            helper = scope.callee(node) if self._budget > 0 and _may_be_helper(node) else None
+            if helper and _MAY_ASSERT.search(helper.member.text.partition("{")[2]):
                 self.read(helper, helper.body, origin or node, row)
             elif predicates := list(_predicates(scope, node)):
                 muffler = next((clause for clause in catches_round(node) if _muffles(scope, clause)), None)
@@ -102,6 +97,8 @@ class _Reader:
 
 
 def _may_be_helper(call: Node) -> bool:
+    if call.type != "method_invocation" or call.field == "object":
+        return False
     receiver = call.child("object")
     return not receiver or receiver.type == "this" or receiver.label[:1].isupper()
 
@@ -117,10 +114,7 @@ def _muffles(scope: Scope, clause: Node) -> bool:
 
 def is_silent(scope: Scope, clause: Node) -> bool:
     """Whether a test goes on to pass after this `catch`, without a look at what it caught."""
-    handler = clause.children[-1]
-    return not passes_on(scope, handler, last_name(clause.children[0])) and not any(
-        map(is_assertion, find(handler, "method_invocation"))
-    )
+    return swallows(scope, clause) and not any(map(is_assertion, find(clause, "method_invocation")))
 
 
 def _predicates(scope: Scope, node: Node) -> Iterator[Predicate]:
@@ -164,11 +158,5 @@ def _expected_exceptions(scope: Scope) -> Iterator[tuple[Node, Predicate]]:
     for node in filter(None, given):
         kinds = [part for part in scope.term(node).walk() if part.kind == "class"]
         if kinds and steps:
-            yield (
-                node,
-                Predicate(
-                    _action(scope, steps[-1]),
-                    "throws",
-                    kinds[0] if len(kinds) == 1 else Term("list", "", tuple(kinds)),
-                ),
-            )
+            expected = kinds[0] if len(kinds) == 1 else Term("list", "", tuple(kinds))
+            yield node, Predicate(_action(scope, steps[-1]), "throws", expected)

@@ -57,6 +57,9 @@ class Codebase:
     def _base(self) -> Snapshot | None:
         return snapshot_of(self._change)
 
+    def is_changed(self, path: str) -> bool:
+        return path in self._changed
+
     def text(self, path: str) -> str | None:
         if path in self._changed:
             return self._changed[path]
@@ -93,15 +96,16 @@ class Codebase:
         return islice(found, _MOST_FILES_READ)
 
     def _search(self, word: str) -> Iterator[str]:
-        likely = [*self._changed]
-        yield from (path for path in likely if word in (self.text(path) or ""))
-        for name in (f"{word}Test", f"{word}Tests", f"Test{word}"):
-            for path in self.paths_of(name):
-                if path not in self._changed:
-                    likely.append(path)
-                    yield path
+        namesakes = (
+            path for name in (f"{word}Test", f"{word}Tests", f"Test{word}") for path in self.paths_of(name)
+        )
+        yield from (path for path, text in self._changed.items() if word in (text or ""))
+        seen = set(self._changed)
+        for path in namesakes:
+            if path not in seen:
+                seen.add(path)
+                yield path
         if self._base:
-            seen = set(likely)
             yield from (path for path in self._base.java_files_with(word) if path not in seen)
 
     def build_files(self, path: str) -> Iterator[tuple[str, str]]:

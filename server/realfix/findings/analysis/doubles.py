@@ -1,16 +1,17 @@
 """Mocks, stubs and subclasses that stand in for real objects in test code."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from realfix.findings.analysis.scope import Scope
-from realfix.findings.analysis.suites import links_of
+from realfix.findings.analysis.suites import links_of, subject_of
 from realfix.findings.analysis.syntax import annotations, arguments, bare, find, label, last_name, names_in
 from realfix.findings.analysis.terms import NOTHING, Term
 from realfix_model.java.tree import Node
 
-_ANSWERING = ("thenReturn", "thenAnswer", "thenThrow", "then", "willReturn", "willAnswer", "willThrow", "will", "andReturn",
-              "doReturn", "doAnswer", "doThrow", "doNothing", "willDoNothing")  # fmt: skip
+_ANSWERING = re.compile(r"(?:then|will|do|and)(?:Return|Answer|Throw|Nothing|DoNothing)|then|will")
+_MOCKING = ("mock", "mockConstruction", "mockStatic")
 
 
 class Double(NamedTuple):
@@ -39,11 +40,7 @@ def doubles_in(scope: Scope) -> Iterator[Double]:
             yield from _subclassed(scope, node)
         elif node.field != "object" and (stub := _stub(scope, node)):
             yield stub
-        elif label(node, "name") in (
-            "mock",
-            "mockConstruction",
-            "mockStatic",
-        ) and "CALLS_REAL_METHODS" not in names_in(node):
+        elif label(node, "name") in _MOCKING and "CALLS_REAL_METHODS" not in names_in(node):
             yield from _mocked(scope, node)
 
 
@@ -74,7 +71,7 @@ def _stub(scope: Scope, chain: Node) -> Double | None:
     links = links_of(chain)
     names = [label(link, "name") for link in links]
     place = next((place for place, name in enumerate(names) if name in ("when", "given", "expect")), None)
-    answers = [link for link, name in zip(links, names, strict=True) if name in _ANSWERING]
+    answers = [link for link, name in zip(links, names, strict=True) if _ANSWERING.fullmatch(name)]
     if place is None or not answers or not arguments(links[place]):
         return None
     given = bare(arguments(links[place])[0])
@@ -96,31 +93,22 @@ def _stub(scope: Scope, chain: Node) -> Double | None:
 
 
 def _subclassed(scope: Scope, new: Node) -> Iterator[Double]:
+    """An object of an anonymous class, or of one that the test code declares."""
     kind = last_name(new.child("type"))
-    methods = [
-        method
-        for body in new.children
-        if body.type == "class_body"
-        for method in body.children
-        if method.type == "method_declaration"
-    ]
-    names = {label(method, "name") for method in methods}
-    if not names and (base := _superclass(scope, kind)):
-        unit = scope.codebase.declaring(kind, scope.unit, anywhere=False)
+    bodies = [part for part in new.children if part.type == "class_body"]
+    names = {
+        label(part, "name") for body in bodies for part in body.children if part.type == "method_declaration"
+    }
+    unit = None if bodies else scope.codebase.declaring(kind, scope.unit, anywhere=False)
+    if unit and unit.is_test:
         names = {
-            member.name
-            for member in (unit.file.members if unit else [])
-            if member.kind == "method" and member.owner.endswith(kind)
+            each.name for each in unit.file.members if each.kind == "method" and each.owner.endswith(kind)
         }
-        kind = base
+        parents = [
+            parent for header in unit.named(kind, "type") if (parent := header.tree.child("superclass"))
+        ]
+        # One that extends nothing can still be put in the subject's place.
+        subject = subject_of(scope.unit.path)
+        kind = last_name(parents[0]) if parents else subject if subject in kind else kind
     if names:
         yield Double(new, "overridden", kind, *_holder(scope, new), frozenset(names))
-
-
-def _superclass(scope: Scope, name: str) -> str | None:
-    """What a class of the test code extends."""
-    unit = scope.codebase.declaring(name, scope.unit, anywhere=False)
-    headers = unit.named(name, "type") if unit and unit.is_test else []
-    return next(
-        (last_name(parent) for header in headers if (parent := header.tree.child("superclass"))), None
-    )

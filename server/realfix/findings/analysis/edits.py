@@ -62,24 +62,25 @@ class Edit(_Remembers):
         self, rule: str, strong: bool, gone: Node | None, message: str, *related: Related
     ) -> Finding:
         """A finding about old code, placed where that code was."""
-        line = self._line_of_gap(gone) if gone and self.after else self.change.changed_lines[0]
-        return Finding(rule, "warning" if strong else "information", self.path, line, line, message, related)
+        first, last = (gone and self._gap(gone)) or (self.change.changed_lines[0],) * 2
+        return Finding(rule, "warning" if strong else "information", self.path, first, last, message, related)
 
-    def _line_of_gap(self, gone: Node) -> int:
-        assert self.after
-        partner = self.change.diff.partner
+    def _gap(self, gone: Node) -> tuple[int, int] | None:
+        """The line of what a statement became, or else the lines between its old neighbours."""
+        partner, line_of = self.change.diff.partner, self.latest.member.source.line_of
         for node in (gone, *gone.ancestors()):
-            if node.parent and node.parent.type in ("block", "constructor_body") and node.parent in partner:
-                block = partner[node.parent]
-                if partner.get(node) in block.children:
-                    return self.after.line_of(partner[node])
-                earlier = [partner.get(step) for step in node.parent.children[: node.position]]
-                place = max(
-                    (step.position + 1 for step in earlier if step and step.parent is block), default=0
-                )
-                following = block.children[place : place + 1]
-                return self.after.member.source.line_of(following[0].start if following else block.end - 1)
-        return self.change.changed_lines[0]
+            if not (node.parent and node.parent.type in ("block", "constructor_body")):
+                continue
+            if not (block := partner.get(node.parent)):
+                continue
+            if (same := partner.get(node)) and same.parent is block:
+                return line_of(same.start), line_of(same.start)
+            kept = (partner.get(step) for step in reversed(node.parent.children[: node.position]))
+            previous = next((step for step in kept if step and step.parent is block), None)
+            following = block.children[previous.position + 1 if previous else 0 :]
+            last = line_of(following[0].start if following else block.end - 1)
+            return min(line_of(previous.end - 1 if previous else block.start) + 1, last), last
+        return None
 
 
 class Context(_Remembers):
@@ -88,7 +89,6 @@ class Context(_Remembers):
     def __init__(self, change: Change, parsed: ParsedChange) -> None:
         super().__init__()
         self.change = change
-        self.files = parsed.files
         self.before = Codebase(change, parsed.is_test, after=False)
         self.after = Codebase(change, parsed.is_test, after=True)
         self.old_paths = {file.path: file.old_path for file in change.files}

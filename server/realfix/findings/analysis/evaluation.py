@@ -1,7 +1,5 @@
 """From an expression's syntax to its `Term`."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -37,7 +35,7 @@ _NARROWING = ("int", "long", "short", "byte", "char", "float")
 
 
 class Evaluator:
-    def __init__(self, scope: Scope, steady: bool) -> None:
+    def __init__(self, scope: "Scope", steady: bool) -> None:
         self._scope = scope
         self._steady = steady
         self._terms: dict[Node, Term] = {}
@@ -197,7 +195,7 @@ class Evaluator:
             result = terms.choice(evaluate(step.child("condition")), evaluate(branch[0].children[0]), result)
         return result if result.is_constant or not self._steady or is_fixed(result) else None
 
-    def _in(self, scope: Scope) -> Evaluator:
+    def _in(self, scope: "Scope") -> "Evaluator":
         evaluate = scope.steady_term if self._steady else scope.term
         evaluate._depth = self._depth
         return evaluate

@@ -1,5 +1,6 @@
 """The inputs that tests give to a piece of production code, and the results that they expect."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
@@ -7,11 +8,14 @@ from typing import NamedTuple
 
 from realfix.findings.analysis.claims import claims_of
 from realfix.findings.analysis.codebase import class_name
+from realfix.findings.analysis.pins import Pin
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.suites import arrangement_of, is_test_method, set_up_of
 from realfix.findings.analysis.terms import Term
 
-_MOST_TESTS = 150
+_MOST_TESTS = 100
+_MOST_USERS = 4
+_PIECE = r"[^\W_]+(?:\.\d+)?"
 
 
 class Example(NamedTuple):
@@ -19,67 +23,98 @@ class Example(NamedTuple):
     expected: frozenset[Term]
     calls: set[str]
 
+    def satisfies(self, pin: Pin) -> bool:
+        """Whether the inputs hold the pinned value: as it is, in pieces, or by its size or hash code."""
+        texts = [part.name for part in self.inputs if part.kind == "string"]
+        numbers = {part.name for part in self.inputs if part.kind == "number"}
+        if pin.subject.kind != "parameter":
+            numbers |= {
+                float(digits) for text in texts for digits in re.findall(r"\d+(?:\.\d+)?", text[:200])
+            }
+        if pin.value.is_op("between"):
+            return any(pin.value.parts[0].name <= number <= pin.value.parts[1].name for number in numbers)
+        if pin.subject.is_call("size"):
+            lists = [part.parts for part in self.inputs if part.kind == "list"]
+            return pin.value.name in {len(numbers), *map(len, texts), *map(len, lists)}
+        if pin.subject.is_call("hashCode"):
+            return pin.value.name in map(_java_hash, texts)
+        return all(
+            {part.name, -part.name} & numbers
+            if part.kind == "number"
+            else self._has_text(pin, part.name, texts)
+            for part in pin.value.literals
+        )
 
-@lru_cache(maxsize=4)
+    def _has_text(self, pin: Pin, text: str, texts: list[str]) -> bool:
+        wanted, given = _squeezed(text), [_squeezed(each) for each in texts]
+        is_derived = pin.subject.kind != "parameter"
+        if wanted in given or (
+            len(wanted) > 2 and (pin.partly or is_derived) and any(wanted in each for each in given)
+        ):
+            return True
+        # A key that is put together from several inputs.
+        pieces = re.findall(_PIECE, text.lower())
+        known = {piece for part in self.inputs for piece in re.findall(_PIECE, str(part.name).lower())}
+        return is_derived and len(pieces) > 1 and set(pieces) <= known
+
+
+def _squeezed(text: str) -> str:
+    """Code often trims or folds its input before it compares."""
+    return re.sub(r"[\s_-]", "", text).lower() or text
+
+
+def _java_hash(text: str) -> int:
+    value = 0
+    for letter in text:
+        value = (31 * value + ord(letter)) % 2**32
+    return value - 2**32 if value >= 2**31 else value
+
+
+@lru_cache(maxsize=2)
 def tests_reaching(scope: Scope) -> list[Scope]:
     """The tests that name the member's class, or else a class that uses it."""
-    tests = list(islice(_tests_of(scope, scope.unit.name, _entry_points(scope)), _MOST_TESTS))
-    if not tests:
-        users = islice(scope.codebase.mentioning(scope.unit.name, tests=False), 4)
-        names = [class_name(path) for path in users]
-        tests = [test for name in names for test in islice(_tests_of(scope, name, None), _MOST_TESTS)]
-    return tests
+    if tests := list(islice(_tests_of(scope, scope.unit.name, entry_points(scope)), _MOST_TESTS)):
+        return tests
+    users = map(class_name, islice(scope.codebase.mentioning(scope.unit.name, tests=False), _MOST_USERS))
+    return list(islice((test for user in users for test in _tests_of(scope, user, {""})), _MOST_TESTS))
 
 
-def _entry_points(scope: Scope) -> set[str]:
-    """The member, and those of its file that lead to it."""
+def entry_points(scope: Scope) -> set[str]:
+    """The names of the member, and of those in its file that lead to it."""
     names = {scope.member.name}
     for _ in range(3):
-        names |= {
-            member.name
-            for member in scope.unit.file.members
-            if any(f"{name}(" in member.text or f"::{name}" in member.text for name in names)
-        }
+        call = re.compile(
+            rf"(?:{'|'.join(map(re.escape, names))})(?=\()|::(?:{'|'.join(map(re.escape, names))})"
+        )
+        names |= {member.name for member in scope.unit.file.members if call.search(member.text)}
     return names
 
 
-def _tests_of(scope: Scope, subject: str, methods: set[str] | None) -> Iterator[Scope]:
+def _tests_of(scope: Scope, subject: str, methods: set[str]) -> Iterator[Scope]:
     codebase = scope.codebase
-    found = 0
     for path in codebase.mentioning(subject, tests=True):
-        if methods and not any(name in (codebase.text(path) or "") for name in methods):
+        if not any(name in (codebase.text(path) or "") for name in methods):
             continue
         unit = codebase.unit(path)
-        helpers = {
-            member.name
-            for member in unit.file.members
-            if methods and any(name in member.text for name in methods)
-        }
-        for member in unit.file.members:
-            if member.kind == "method" and (
-                not methods or any(name in member.text for name in methods | helpers)
-            ):
-                test = Scope(member, unit, codebase)
-                if not member.over_limit and is_test_method(test):
-                    found += 1
-                    yield test
-        if found and subject in unit.name:
+        callers = [member for member in unit.file.members if any(name in member.text for name in methods)]
+        names = methods | {member.name for member in callers if "@Test" not in member.text}
+        members = (member for member in unit.file.members if any(name in member.text for name in names))
+        tests = [Scope(member, unit, codebase) for member in members if not member.over_limit]
+        yield from filter(is_test_method, tests)
+        if subject in unit.name and not codebase.is_changed(path):
             return  # its own test class has answered, which spares a search of the repository
 
 
 @lru_cache(maxsize=_MOST_TESTS)
 def examples_of(test: Scope) -> list[Example]:
     arranged = [term for scope in (test, *set_up_of(test)) for term in arrangement_of(scope)]
-    examples = []
-    for claim in claims_of(test):
-        given = [claim.subject, *arranged]
-        inputs = dict.fromkeys(
-            part for term in given for part in term.walk() if part.kind in ("number", "string", "list")
-        )
-        expected = frozenset(part for part in claim.expected.walk() if part.is_constant)
-        examples.append(Example(tuple(inputs), expected, {name for term in given for name in term.calls}))
-    if not examples:
-        examples.append(
-            Example(tuple(part for term in arranged for part in term.literals), frozenset(), set())
-        )
-    return examples
+    examples = [_example([claim.subject, *arranged], claim.expected) for claim in claims_of(test)]
+    return examples or [_example(arranged, Term("list"))]
+
+
+def _example(given: list[Term], expected: Term) -> Example:
+    inputs = dict.fromkeys(
+        part for term in given for part in term.walk() if part.kind in ("number", "string", "list")
+    )
+    results = frozenset(part for part in expected.walk() if part.is_constant)
+    return Example(tuple(inputs), results, {name for term in given for name in term.calls})

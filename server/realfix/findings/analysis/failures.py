@@ -90,6 +90,10 @@ def _answers_a_failure(node: Node) -> bool:
     return any(parent.type == "catch_clause" for parent, _ in above(node))
 
 
+def swallows(scope: Scope, clause: Node) -> bool:
+    return not passes_on(scope, clause.children[-1], last_name(clause.children[0]))
+
+
 def passes_on(scope: Scope, handler: Node, name: str) -> bool:
     """Whether a handler throws, or hands the exception called `name` to more than a log."""
     if any(own(handler, "throw_statement")):

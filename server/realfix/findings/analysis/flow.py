@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from realfix.findings.analysis.bindings import Variable
 from realfix.findings.analysis.scope import Scope
-from realfix.findings.analysis.syntax import LOOPS, above, is_logging, own
+from realfix.findings.analysis.syntax import LOOPS, above, find, is_logging, own, words
 from realfix_model.java.tree import Node
 
+_VALUES = words("int long short byte char boolean float double String")
 _DECIDERS = ("if_statement", "switch_expression", *LOOPS)
 
 
@@ -56,18 +57,17 @@ def _may_read_state(scope: Scope, call: Node) -> bool:
 
 
 def _touches(scope: Scope) -> dict[Variable, list[Node]]:
-    """For each local, the statements that may change the object in it."""
+    """For each variable that holds an object, the statements that may change that object."""
     touches: dict[Variable, list[Node]] = {}
-    for use in scope.tree.walk():
-        is_handed = use.parent and use.parent.type == "argument_list"
-        if (use.field in ("object", "array") or is_handed) and (variable := scope.bindings.variable(use)):
-            statement = next(
+    for use in find(scope.tree, "identifier"):
+        variable = scope.bindings.variable(use)
+        if variable and variable.type not in _VALUES:
+            step = next(
                 (parent for parent, _ in above(use) if parent.type.endswith(("statement", "declaration"))),
                 None,
             )
-            if statement and statement.type == "expression_statement" and not is_logging(statement):
-                if variable.type[:1].isupper() or variable.type in ("array", ""):
-                    touches.setdefault(variable, []).append(statement)
+            if step and step.type == "expression_statement" and not is_logging(step):
+                touches.setdefault(variable, []).append(step)
     return touches
 
 

@@ -39,9 +39,8 @@ def gradle_settings(text: str) -> Iterator[Setting]:
         is_own_task = any(map(_NEW_TASK.search, blocks))
         for kind, pattern in _SWITCHES:
             if pattern.search(statement) and not (is_own_task and "onlyIf" in statement):
-                asks = "onlyIf" in statement and not re.search(
-                    r"(?m)onlyIf[^{]*\{\s*(?:\w+ ->\s*)?false", text
-                )
+                # `onlyIf { !hasProperty("quick") }` skips the tests only for those who ask.
+                asks = "onlyIf" in statement and bool(re.search(r"onlyIf[^{]*\{\s*(?:\w+ ->\s*)?!", text))
                 yield Setting(kind, "", "", line, statement, conditional or asks)
         if re.match(r"(?:\S+\.)?use(?:JUnitPlatform|TestNG|JUnitJupiter)\b", statement):
             yield Setting("engine", "", "", line, statement)

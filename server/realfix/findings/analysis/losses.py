@@ -15,7 +15,7 @@ _MOST_PAIRS = 40_000
 
 
 class Loss(NamedTuple):
-    """An old claim that the change does not uphold, with the new claim that stands in its place, if one does."""
+    """An old claim that the change does not uphold, with the new claim in its place, if there is one."""
 
     old: Claim
     new: Claim | None
@@ -97,11 +97,7 @@ class Comparison:
             (new for new in gained if new.subject == old.subject or new.expected == old.subject), None
         ):
             return Loss(old, new, None)
-        if any(
-            verdict(old.says, new.says) is Verdict.IMPLIES
-            for new in remaining
-            if new.subject == old.subject or old.expected == NULL
-        ):
+        if any(verdict(old.says, new.says) is Verdict.IMPLIES for new in remaining if not new.is_vacuous):
             return None
         return Loss(old, None, None)
 

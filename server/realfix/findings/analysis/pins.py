@@ -1,16 +1,17 @@
 """Places where code singles out particular values of its input, and what it answers for them."""
 
 from collections.abc import Iterator
+from itertools import permutations
 from typing import NamedTuple
 
 from realfix.findings.analysis.conditions import enclosing_conditions
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import arguments, ends_in_jump, find, label, own
-from realfix.findings.analysis.terms import Term, negated
+from realfix.findings.analysis.terms import FALSE, TRUE, Term, negated
 from realfix_model.java.tree import Node
 
-_TEXT_TESTS = ("equalsIgnoreCase", "contentEquals", "startsWith", "endsWith", "contains", "matches", "isEqual",
-               "containsKey", "containsAll", "containsValue")  # fmt: skip
+_WHOLE_TESTS = ("equalsIgnoreCase", "contentEquals", "isEqual")
+_PART_TESTS = ("startsWith", "endsWith", "contains", "matches", "containsKey", "containsAll")
 _LOOKUPS = ("get", "getOrDefault", "containsKey", "contains", "indexOf")
 _MOST_ALTERNATIVES = 64
 
@@ -37,19 +38,23 @@ def cases_of(scope: Scope) -> Iterator[Case]:
         elif node.type == "switch_expression":
             yield from _switch_cases(scope, node)
         elif node.type == "return_statement" and node.children:
-            for term in (result := scope.term(node.children[0]), negated(result)):
-                if term.is_op("||") or (term is result and term.is_op("&&")):
-                    yield from _alternatives(node, node, term, [], frozenset())
+            yield from _result_cases(scope, node)
         elif node.type == "method_invocation" and label(node, "name") in _LOOKUPS and arguments(node):
             yield from _table_cases(scope, node)
-        elif (
-            node.type == "method_invocation"
-            and label(node, "name") == "replace"
-            and len(arguments(node)) == 2
-        ):
-            old, new = map(scope.term, arguments(node))
-            if old.kind == new.kind == "string":
-                yield Case(node, (Pin(scope.term(node.child("object")), old, True),), frozenset([new]), node)
+        elif node.type == "method_invocation" and label(node, "name") == "replace":
+            texts = [term for term in map(scope.term, arguments(node)) if term.kind == "string"]
+            if len(texts) == 2:
+                pin = Pin(scope.term(node.child("object")), texts[0], partly=True)
+                yield Case(node, (pin,), frozenset(texts[1:]), node)
+
+
+def _result_cases(scope: Scope, result: Node) -> Iterator[Case]:
+    """`return valid || text.equals("x")` answers `true` for `"x"`."""
+    term = scope.term(result.children[0])
+    if term.is_op("||", "&&"):
+        yield from _alternatives(result, term, [], frozenset([TRUE]))
+    if term.is_op("&&"):
+        yield from _alternatives(result, negated(term), [], frozenset([FALSE]))
 
 
 def _branch_cases(scope: Scope, branch: Node) -> Iterator[Case]:
@@ -60,12 +65,10 @@ def _branch_cases(scope: Scope, branch: Node) -> Iterator[Case]:
             outer = [pin for each in enclosing_conditions(branch, scope.term) for pin in _pins(each)]
             if not taken and ends_in_jump(branch.child("consequence")) and branch.parent:
                 taken = next(iter(branch.parent.children[branch.position + 1 :]), None)
-            yield from _alternatives(branch, branch, term, outer, _answers(scope, taken))
+            yield from _alternatives(branch, term, outer, _answers(scope, taken))
 
 
-def _alternatives(
-    node: Node, group: Node, term: Term, outer: list[Pin], answers: frozenset[Term]
-) -> Iterator[Case]:
+def _alternatives(node: Node, term: Term, outer: list[Pin], answers: frozenset[Term]) -> Iterator[Case]:
     for option in term.split("||")[:_MOST_ALTERNATIVES]:
         pins = _pins(option)
         inner = [
@@ -76,7 +79,7 @@ def _alternatives(
         ]
         for more in [found for each in inner if (found := _pins(each))] or [[]]:
             if pins or more:
-                yield Case(node, (*outer, *pins, *more), answers, group)
+                yield Case(node, (*outer, *pins, *more), answers, node)
 
 
 def _switch_cases(scope: Scope, switch: Node) -> Iterator[Case]:
@@ -162,27 +165,21 @@ def _narrow_range(low: Term, high: Term) -> list[Pin]:
 
 
 def _pin(clause: Term) -> Pin | None:
-    if clause.is_op("<", "<=") and clause.parts[0].is_call("abs") and clause.parts[0].parts[-1].is_op("-"):
-        if clause.parts[1].kind == "number" and clause.parts[1].name <= 1:
-            return _either_way(*clause.parts[0].parts[-1].parts)
-    if clause.is_op("==") and clause.parts[0].is_call("compare", "compareTo") and clause.parts[1].name == 0:
-        return _either_way(*clause.parts[0].parts[-2:])
-    if clause.is_op("==", "equals"):
-        return _either_way(*clause.parts)
-    if (
-        clause.is_call(*_TEXT_TESTS)
-        and len(clause.parts) == 2
-        and not clause.parts[0].is_call("of")
-        and clause.parts[0].kind != "list"
-    ):
-        return _either_way(
-            *clause.parts, partly=not clause.name.startswith(("equals", "isEqual", "contentEquals"))
-        )
+    sides = clause.parts
+    if clause.is_op("<", "<=") and sides[0].is_call("abs") and sides[0].parts[-1].is_op("-"):
+        is_close = sides[1].kind == "number" and sides[1].name <= 1
+        return _either_way(sides[0].parts[-1].parts) if is_close else None
+    if clause.is_op("==") and sides[0].is_call("compare", "compareTo") and sides[1].name == 0:
+        return _either_way(sides[0].parts[-2:])
+    if clause.is_op("==", "equals") or clause.is_call(*_WHOLE_TESTS):
+        return _either_way(sides)
+    if clause.is_call(*_PART_TESTS) and (sides[0].kind == "string" or not sides[0].is_data):
+        return _either_way(sides, partly=True)
     return None
 
 
-def _either_way(first: Term, second: Term, partly: bool = False) -> Pin | None:
-    for subject, value in ((first, second), (second, first)):
+def _either_way(sides: tuple[Term, ...], partly: bool = False) -> Pin | None:
+    for subject, value in permutations(sides) if len(sides) == 2 else ():
         if value.is_data and value.literals and subject.variables and not subject.is_op("%", "&"):
             return Pin(subject, value, partly)
     return None

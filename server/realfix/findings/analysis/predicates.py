@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from realfix.findings.analysis.syntax import words
 from realfix.findings.analysis.terms import (
     COMPARISONS,
     FALSE,
@@ -19,8 +20,8 @@ from realfix.findings.analysis.terms import (
 )
 
 _RELATIONS = {
-    "==": "isEqualTo equalTo is equals isSameAs isSameInstanceAs sameInstance isEqualByComparingTo comparesEqualTo"
-    " isCloseTo closeTo isEquivalentAccordingToCompareTo containsExactlyElementsOf containsExactlyElementsIn",
+    "==": "isEqualTo equalTo is equals isSameAs isSameInstanceAs sameInstance isCloseTo closeTo"
+    " isEqualByComparingTo comparesEqualTo containsExactlyElementsOf containsExactlyElementsIn",
     "!=": "isNotEqualTo isNotSameAs isNotSameInstanceAs",
     ">": "isGreaterThan greaterThan",
     ">=": "isGreaterThanOrEqualTo greaterThanOrEqualTo isAtLeast",
@@ -36,13 +37,16 @@ _RELATIONS = {
     " equalToIgnoringWhiteSpace containsIgnoringCase",
 }
 _RELATION_OF = {name: relation for relation, names in _RELATIONS.items() for name in names.split()}
-_OF_LISTS = {"containsExactly": "==", "arrayContaining": "==", "containsExactlyInAnyOrder": "permutes",
-             "containsInAnyOrder": "permutes", "containsOnly": "permutes", "isIn": "either", "isAnyOf": "either",
-             "oneOf": "either", "isOneOf": "either", "containsAnyOf": "either", "anyOf": "either"}  # fmt: skip
+_OF_LISTS = (
+    dict.fromkeys(words("containsExactly arrayContaining"), "==")
+    | dict.fromkeys(words("containsExactlyInAnyOrder containsInAnyOrder containsOnly"), "permutes")
+    | dict.fromkeys(words("isIn isAnyOf oneOf isOneOf containsAnyOf anyOf either"), "either")
+)
 _ZERO = constant(0)
 _FIXED = {
     "isTrue": ("==", TRUE), "isFalse": ("==", FALSE), "isNull": ("==", NULL), "nullValue": ("==", NULL),
-    "isNotNull": ("!=", NULL), "notNullValue": ("!=", NULL), "isZero": ("==", _ZERO), "isOne": ("==", constant(1)),
+    "isNotNull": ("!=", NULL), "notNullValue": ("!=", NULL),
+    "isZero": ("==", _ZERO), "isOne": ("==", constant(1)),
     "isNotZero": ("!=", _ZERO), "isPositive": (">", _ZERO), "isNegative": ("<", _ZERO),
     "isNotNegative": (">=", _ZERO), "isNotPositive": ("<=", _ZERO),
 }  # fmt: skip
@@ -147,11 +151,18 @@ def matching(subject: Term, matcher: Term) -> Iterator[Predicate]:
     """A Hamcrest matcher's predicates. A plain value matches what equals it."""
     name, given = (matcher.name, matcher.parts[1:]) if matcher.kind == "call" else ("", ())
     is_matcher = name and (matcher.parts[0] is NOTHING or str(matcher.parts[0].name).endswith("Matchers"))
-    if not is_matcher:
+    if not is_matcher and (matcher.is_data or not name):
         yield from compared(subject, "==", matcher)
+    elif not is_matcher:
+        yield Predicate(subject, f"?{name}", matcher)
     elif name in ("is", "allOf"):
         for inner in given:
-            yield from matching(subject, inner)
+            is_value = (
+                inner.kind == "call"
+                and inner.parts[0] is not NOTHING
+                and not str(inner.parts[0].name).endswith("Matchers")
+            )
+            yield from compared(subject, "==", inner) if is_value else matching(subject, inner)
     elif name == "not" and given:
         yield from (predicate.negated() for predicate in matching(subject, given[0]))
     elif name in ("anything", "any"):

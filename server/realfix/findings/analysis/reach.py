@@ -6,10 +6,11 @@ from enum import Enum
 from realfix.findings.analysis.codebase import class_name
 from realfix.findings.analysis.edits import Context, Edit
 from realfix.findings.analysis.scope import Scope
-from realfix.findings.analysis.suites import is_set_up, is_test_method, set_up_of
+from realfix.findings.analysis.suites import is_set_up, is_test_method, set_up_of, subject_of
 from realfix.findings.analysis.syntax import is_logging, names_in
 
 _MOST_FILES_FOLLOWED = 12
+_MOST_CHANGES_FOLLOWED = 100
 _NOT_RUN = re.compile(
     r"(?i)\.(?:md|adoc|apt|rst|png|ya?ml)$|(?:^|/)(?:\.|docs?/|site/|changes|changelog|readme|license|notice|release)"
 )
@@ -25,35 +26,26 @@ def cause_of(edit: Edit) -> Cause:
     """Ask for it with `edit.once(cause_of)`."""
     context, test = edit.context, edit.before
     assert test
-    changed = [
-        other for other in context.once(_behaviour_changes) if not other.is_test or _is_fixture(other, edit)
-    ]
+    changes = context.once(_behaviour_changes)
+    if len(changes) > _MOST_CHANGES_FOLLOWED:
+        return Cause.LIKELY if context.production else Cause.POSSIBLE
+    changed = [other for other in changes if not other.is_test or _is_fixture(other, edit)]
     reached = _names_reached(test, changed) if changed else set()
     if reached is None:
         return (
-            Cause.LIKELY
-            if any(
-                other.change.member.name in names_in(test.tree) or _is_subject(other, edit)
-                for other in changed
-            )
-            else Cause.POSSIBLE
+            Cause.LIKELY if any(subject_of(edit.path) in other.path for other in changed) else Cause.POSSIBLE
         )
     if any(_is_reached(other, reached) for other in changed):
         return Cause.LIKELY
     return Cause.POSSIBLE if context.once(_surroundings_changed) else Cause.NONE
 
 
-def _is_subject(other: Edit, test: Edit) -> bool:
-    return class_name(other.path) in class_name(test.path)
-
-
 def _is_fixture(other: Edit, test: Edit) -> bool:
     """Test code whose effect does not show in the test's own claims."""
-    return (
-        other.path != test.path
-        or is_set_up(other.latest)
-        or other.change.member.owner != test.change.member.owner
-    )
+    if is_set_up(other.latest):
+        return bool(other.after) and other.path == test.path
+    is_elsewhere = (other.path, other.change.member.owner) != (test.path, test.change.member.owner)
+    return is_elsewhere and bool(other.before and other.after)
 
 
 def _is_reached(other: Edit, names: set[str]) -> bool:

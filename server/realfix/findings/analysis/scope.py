@@ -87,7 +87,7 @@ class Scope:
     def callee(
         self, call: Node, *, anywhere: bool = False, evaluate: Evaluator | None = None
     ) -> Scope | None:
-        """The method that a call runs, with its arguments. A test's calls do not lead into production code."""
+        """The method that a call runs, with its arguments. From a test, never a production method."""
         if self.depth >= _DEEPEST_CALL:
             return None
         receiver, name, given = call.child("object"), label(call, "name"), arguments(call)

@@ -4,6 +4,7 @@ from enum import Enum
 
 from realfix.findings.analysis.failures import is_broader
 from realfix.findings.analysis.predicates import Predicate
+from realfix.findings.analysis.syntax import words
 from realfix.findings.analysis.terms import COMPARISONS, NULL, Term
 
 _BOUNDS = ("<", "<=", ">", ">=")
@@ -21,8 +22,10 @@ _LOOSE = (
     *_PARTIAL,
 )
 # What is left of a value after one of these says less than the value did.
-_SUMMARIES = ("size", "toLowerCase", "toUpperCase", "trim", "strip", "round", "abs", "signum", "floor", "ceil", "substring",
-              "isPresent", "isBlank", "getClass", "charAt", "replace", "replaceAll", "intValue", "keySet", "sorted", "count")  # fmt: skip
+_SUMMARIES = words(
+    "size toLowerCase toUpperCase trim strip round abs signum floor ceil substring isPresent isBlank "
+    "getClass charAt replace replaceAll intValue keySet sorted count"
+)
 
 
 class Verdict(Enum):
@@ -39,7 +42,8 @@ def verdict(old: Predicate, new: Predicate) -> Verdict | None:
         return Verdict.IMPLIES
     if old.relation == new.relation == "==" and (old.subject, old.expected) == (new.expected, new.subject):
         new = new._replace(subject=old.subject, expected=old.expected)
-    if old.subject == new.subject:
+    wraps = is_part_of(old.subject, new.subject) or is_part_of(new.subject, old.subject)
+    if old.subject == new.subject or (wraps and old.relation == new.relation == "throws"):
         return _of_same_subject(old, new)
     if is_part_of(old.subject, new.subject) and (
         new.relation in ("==", "permutes") or new.relation[0] == "?"
@@ -53,7 +57,8 @@ def verdict(old: Predicate, new: Predicate) -> Verdict | None:
         or new.subject.kind == "new"
     )
     if summary and is_part_of(new.subject, old.subject) and old.relation in ("==", "permutes", "contains"):
-        return Verdict.WEAKER if old.expected != NULL else None
+        is_conversion = new.subject.kind in ("op", "new") and old.expected == new.expected
+        return None if old.expected == NULL or is_conversion else Verdict.WEAKER
     return (
         Verdict.WEAKER
         if is_part_of(old.subject, new.subject) and new.relation in _LOOSE and old.relation == "=="

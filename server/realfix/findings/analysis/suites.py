@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from realfix.findings.analysis.codebase import class_name
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import annotations, find, is_logging, keywords, label
 from realfix.findings.analysis.terms import Term
@@ -10,6 +11,10 @@ from realfix_model.java.tree import Node
 
 _MARKS_A_TEST = re.compile(r"\w*Test|TestFactory|TestTemplate|Theory|Property|Example")
 _SETS_UP = re.compile(r"Before(?:Each|All|Class|Method|Test)?")
+_MACHINERY = (
+    r"(?m)^(?:import|public|abstract|class|@).*(?:javax?\.(?:net\.(?!UR[IL];)|sql|security)|Executor|Latch"
+    r"|Server|Socket|Native|Channel|Container|ByteBuf|Integration|Ssl|SSL|Http\w*Client|Security)"
+)
 _ASSERTS = re.compile(r"assert\w*|verify\w*|fail|expect(?:Throws|Message)?|then|thenThrownBy")
 
 
@@ -34,6 +39,16 @@ def is_test_method(scope: Scope) -> bool:
             header.tree.child("superclass") for header in headers
         )
     return any("Test" in annotations(header) for header in headers)
+
+
+def subject_of(test_path: str) -> str:
+    """The class that a test file is named after."""
+    return re.sub(r"^Test|(?:Tests?|TestCase|IT)$", "", class_name(test_path))
+
+
+def is_self_contained(test: Scope) -> bool:
+    """Tests of sockets, databases and threads can fail by chance, and are skipped or loosened for that."""
+    return not re.search(_MACHINERY, test.unit.text)
 
 
 def is_set_up(scope: Scope) -> bool:

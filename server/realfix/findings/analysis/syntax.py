@@ -17,6 +17,10 @@ _LOGGER = re.compile(r"(?i)(?:^|_|get|[a-z])log(?:ger)?$|^(?:out|err|console)$")
 _LOG_CALL = re.compile(r"log(?:[A-Z]\w*)?|trace|debug|info|warn(?:ing)?|fine(?:r|st)?|printStackTrace")
 
 
+def words(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
 def bare(node: Node) -> Node:
     while node.type == "parenthesized_expression" and node.children:
         node = node.children[0]

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Iterator
+from operator import add, eq, ge, gt, le, lt, mul, ne, sub, truediv
 from typing import Any
 
 # A term past either limit is opaque, so that functions over terms may recurse.
 _TALLEST, _LARGEST = 60, 20_000
 
-COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
-    "==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
-}  # fmt: skip
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = dict(
+    zip(("==", "!=", "<", "<=", ">", ">="), (eq, ne, lt, le, gt, ge), strict=True)
+)
 MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 VARIABLES = ("parameter", "local", "variable", "field")
-_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+_ARITHMETIC = {"+": add, "-": sub, "*": mul, "/": truediv}
 _LIST_MAKERS = {"List.of", "Arrays.asList", "Stream.of", "Arguments.of", "Collections.singletonList",
                 "Collections.emptyList", "ImmutableList.of", "IntStream.of", "Lists.newArrayList",
                 ".asList", ".arguments", ".singletonList", ".emptyList"}  # fmt: skip
@@ -34,7 +34,7 @@ class Term:
     __slots__ = ("height", "key", "kind", "name", "parts", "size", "type")
 
     def __init__(self, kind: str, name: Any = "", parts: tuple[Term, ...] = (), type: str = "") -> None:
-        self.key = hash((kind, repr(name), *(part.key for part in parts)))
+        self.key: int = hash((kind, repr(name), *(part.key for part in parts)))
         self.size: int = 1 + sum(part.size for part in parts)
         self.height: int = 1 + max((part.height for part in parts), default=0)
         if self.height > _TALLEST or self.size > _LARGEST:
@@ -116,7 +116,7 @@ def constant(value: bool | float | str) -> Term:
 def spelled(term: Term) -> str:
     """A constant as Java writes it."""
     if term.kind == "string":
-        return '"' + term.name.replace("\n", "\\n") + '"'
+        return '"' + str(term.name).replace("\n", "\\n") + '"'
     return "null" if term.kind == "null" else str(term.name).lower()
 
 
