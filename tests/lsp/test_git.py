@@ -1,11 +1,13 @@
 """The server follows the index and HEAD."""
 
+import json
 import os
+import subprocess
 
 from lsprotocol import types
 
 from lsp_client import until
-from repos import BASKET, BUGGY, FIXED, Repo
+from repos import BASKET, BUGGY, FIXED, REALFIX, Repo
 
 RISKY = {("overfitting-risk", 6)}
 
@@ -61,11 +63,14 @@ async def test_folders_come_and_go_with_their_nested_repositories(start, shop, a
     for repo in (nested, other):
         repo.commit({BASKET: BUGGY})
         repo.stage({BASKET: FIXED})
+    (shop.root / "src/.git").mkdir()  # no repository, though it has the name
     folders = [types.WorkspaceFolder(repo.root.as_uri(), repo.root.name) for repo in (shop, other)]
     # As in an editor that git itself started.
     environment = os.environ | {"GIT_INDEX_FILE": str(shop.root / ".git/index")}
     editor = await start(alarmed_model, workspace_folders=folders[:1], env=environment)
     await until(lambda: editor.marks(nested.root / BASKET) == RISKY)
+    editor.open(FIXED)
+    assert await editor.settled_marks() == RISKY
 
     event = types.WorkspaceFoldersChangeEvent(added=folders[1:], removed=folders[:1])
     editor.client.workspace_did_change_workspace_folders(types.DidChangeWorkspaceFoldersParams(event))
@@ -104,3 +109,26 @@ async def test_a_large_staged_change_still_follows_the_buffer(start, shop, alarm
     editor.open("\n" + FIXED)
     assert await editor.settled_marks() == {("overfitting-risk", 7)}
     assert [editor.marks(name) for name in names[:3]] == [RISKY, set(), RISKY]
+
+
+async def test_a_damaged_index_is_named_and_the_server_outlives_it(editor, shop):
+    editor.open(FIXED)
+    assert set(await editor.lenses()) == {4}
+    shop.write({".git/index": "damaged"})
+    await until(lambda: editor.messages)
+    assert "index" in editor.messages[0]
+    shop.write({".git/index": None})
+    shop.git("reset")
+    assert set(await editor.lenses()) == {4}
+
+
+def test_the_server_ends_quietly_when_its_editor_vanishes(shop):
+    messages = [
+        {"id": 1, "method": "initialize", "params": {"capabilities": {}, "rootUri": shop.root.as_uri()}},
+        {"method": "initialized", "params": {}},
+    ]
+    bodies = [json.dumps({"jsonrpc": "2.0"} | message).encode() for message in messages]
+    talk = b"".join(b"Content-Length: %d\r\n\r\n%b" % (len(body), body) for body in bodies)
+    ended = subprocess.run([*REALFIX, "serve"], input=talk, capture_output=True, timeout=120, check=False)
+    assert (ended.returncode, ended.stderr) == (1, b"")
+    assert b'"codeLensProvider"' in ended.stdout

@@ -46,6 +46,8 @@ class Assessor:
     def __init__(self, root: Root) -> None:
         self.root = root
         self.repository = Repository(root.real)
+        if self.repository.root != root.real:
+            raise RealfixError(f"git does not take {root.spelled} for the top of a working tree")
         self.git_state = GitState(self.repository)
         self._read_under: object = None
         self._staged_report: Report | None = None

@@ -1,6 +1,8 @@
 """The text edits of the two quick fixes."""
 
 from difflib import SequenceMatcher
+from itertools import takewhile
+from operator import eq
 
 from lsprotocol import types
 
@@ -20,8 +22,12 @@ _ACCEPTABLE = RULES.keys() - {"accepted-finding", "loosened-setting"}
 def revert_edits(document: Document, change: MemberChange) -> list[types.TextEdit]:
     """Only the lines that differ are replaced, so all others keep their bytes and their line ends."""
     now, then = (_with_ends(text) for text in (change.file.after.source.text, reverted(change)))
+    # This runs at each move of the cursor, and matching all of a long file is slow.
+    head = _shared(now, then)
+    tail = _shared(now[head:][::-1], then[head:][::-1])
+    now, then = (lines[head : len(lines) - tail] for lines in (now, then))
     edits = [
-        document.replace_lines(start + 1, stop + 1, "".join(then[old_start:old_stop]))
+        document.replace_lines(head + start + 1, head + stop + 1, "".join(then[old_start:old_stop]))
         for kind, start, stop, old_start, old_stop in SequenceMatcher(None, now, then).get_opcodes()
         if kind != "equal"
     ]
@@ -49,6 +55,11 @@ def workspace_edit(document: Document, edits: list[types.TextEdit], versioned: b
         return types.WorkspaceEdit(changes={document.uri: edits})
     which = types.OptionalVersionedTextDocumentIdentifier(document.uri, document.version)
     return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(which, edits)])
+
+
+def _shared(first: list[str], second: list[str]) -> int:
+    """How many lines the two start with alike."""
+    return sum(takewhile(bool, map(eq, first, second)))
 
 
 def _with_ends(text: str) -> list[str]:

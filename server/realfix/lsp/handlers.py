@@ -51,12 +51,15 @@ def _initialize(server: Server, params: types.InitializeParams) -> None:
         server.workspace.add_folder(types.WorkspaceFolder(server.workspace.root_uri, "root"))
     settings = params.initialization_options if isinstance(params.initialization_options, dict) else {}
     server.has_panel = settings.get("panel") is True
+    server.came_with_settings = bool(settings)
     server.configure(settings.get(_SECTION, settings))
 
 
 def _initialized(server: Server, params: types.InitializedParams) -> None:
     server.projects.set_folders(server.folders)
     server.send_overview()
+    if not server.came_with_settings:
+        _fetch_settings(server)
 
 
 def _shutdown(server: Server, params: None) -> None:
@@ -71,7 +74,12 @@ def _did_change_folders(server: Server, params: types.DidChangeWorkspaceFoldersP
 def _did_change_configuration(server: Server, params: types.DidChangeConfigurationParams) -> None:
     if isinstance(params.settings, dict) and _SECTION in params.settings:
         server.configure(params.settings[_SECTION])
-    elif server.can("workspace.configuration"):
+    else:
+        _fetch_settings(server)
+
+
+def _fetch_settings(server: Server) -> None:
+    if server.can("workspace.configuration"):
         wanted = types.ConfigurationParams([types.ConfigurationItem(section=_SECTION)])
         server.workspace_configuration(wanted, lambda sections: server.configure(sections[0]))
 

@@ -29,7 +29,8 @@ def root_of(path: Path) -> Root | None:
     """The innermost repository that holds a file or folder."""
     real = real_path(path)
     for folder in (real, *real.parents):
-        if os.path.lexists(folder / ".git"):
+        # These two raise nothing for a folder that may not be read.
+        if os.path.isfile(folder / ".git") or os.path.lexists(folder / ".git" / "HEAD"):  # noqa: PTH113
             spellings = (spelled for spelled in (path, *path.parents) if real_path(spelled) == folder)
             return Root(folder, next(spellings, folder))
     return None

@@ -27,6 +27,7 @@ class Server(LanguageServer):
         self.options = self._defaults = defaults
         self.projects = Projects(defaults.model_settings, self._publish)
         self.was_shut_down = False
+        self.came_with_settings = False
         # Whether the client is the VS Code extension, or another that shows reports and messages itself.
         self.has_panel = False
         self._published: dict[Project, dict[str, _Published]] = {}
