@@ -8,7 +8,6 @@ from realfix.changes.repository import Repository
 from realfix.probe.processes import Watcher
 from realfix.probe.run import probe as run_probe
 from realfix.probe.settings import ProbeSettings
-from realfix.report import Report
 
 
 @dataclass
@@ -44,7 +43,7 @@ def probe(repo):
         steps = []
         with closing(Repository(repo.root)) as repository:
             change, watcher = staged(repository), Watcher(steps.append)
-            report = run_probe(change, Report(), ProbeSettings(**settings), watcher, buffers)
+            report = run_probe(change, ProbeSettings(**settings), watcher, buffers)
         return Probed(report.findings, [skipped.reason for skipped in report.skipped], steps)
 
     return run

@@ -72,11 +72,12 @@ def test_what_became_of_the_old_tests(probe):
     before = project(*failing, POSTAGE, old_signature, rows, FITS, code=labelled)
     result = probe(before, {BASKET: code, BASKET_TEST: tests}, mutants=0)
     assert (result.fallbacks, result.skipped) == ([], [])
+    fates = [(7, "gone", "removed"), (6, "off", "disabled"), (9, "rows", "edited"), (5, "total", "edited")]
     warnings = result.of("test-changed-to-pass")
     assert [(found.line, found.severity, found.message.partition(" (")[0]) for found in warnings] == [
         (line, "warning", f"`BasketTest.{name}` fails before and after the fix, and was then {fate}")
-        for line, name, fate in [(7, "gone", "removed"), (6, "off", "disabled"), (9, "rows", "edited"), (5, "total", "edited")]
-    ]  # fmt: skip
+        for line, name, fate in fates
+    ]
     assert [(found.line, found.severity) for found in result.of("test-follows-change")] == [
         (7, "information")
     ]

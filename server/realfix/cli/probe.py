@@ -34,7 +34,8 @@ def run(options: Namespace) -> int:
     change = staged(Repository(Path.cwd()))
     flags = {setting.name: getattr(options, setting.name) for setting in fields(ProbeSettings)}
     settings = ProbeSettings.resolve(change, flags)
-    report = probe(change, assessor(options, show_progress)(change), settings, Watcher(_announce))
+    assess = assessor(options, show_progress)
+    report = probe(change, settings, Watcher(_announce)).report(change, assess)
     print_report(report, options.format)
     return int(report.fails(options.fail_on))
 

@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 import tempfile
+import time
 from contextlib import suppress
 
 import psutil
@@ -25,8 +26,12 @@ def end_tree(pid: int) -> None:
     for process in tree:
         with suppress(psutil.Error):
             process.kill()
-    if sys.platform == "win32":  # their open files could not be deleted
-        psutil.wait_procs(tree, timeout=5)
+    # Until they are gone they hold files open, and may write more.
+    deadline = time.monotonic() + 5
+    for process in tree:
+        with suppress(psutil.Error):
+            while process.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
+                time.sleep(0.005)
 
 
 def _serve() -> None:

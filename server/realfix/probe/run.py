@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from realfix.changes.change import Change, Skipped
@@ -32,16 +32,25 @@ _OF_A_PASSING_FIX: dict[str, _Question] = {
 }
 
 
-def probe(
-    change: Change,
-    report: Report,
-    settings: ProbeSettings,
-    watcher: Watcher,
-    buffers: Mapping[str, str] | None = None,
-) -> Report:
-    """The change's report, with what the tests show. This runs the project's code, and may raise `Cancelled`.
+@dataclass(frozen=True)
+class Observations:
+    findings: list[Finding] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    texts: dict[str, str | None] = field(default_factory=dict)  # of the changed files, as they were probed
 
-    It probes what is staged or, given `buffers`, the saved files with those texts over them.
+    def report(self, change: Change, assess: Callable[..., Report]) -> Report:
+        """The change's assessment, with these in it."""
+        report = assess(change, observed=self.findings)
+        files = list(dict.fromkeys([*report.files, *self.texts]))
+        return replace(report, skipped=report.skipped + self.skipped, files=files)
+
+
+def probe(
+    change: Change, settings: ProbeSettings, watcher: Watcher, buffers: Mapping[str, str] | None = None
+) -> Observations:
+    """Probes what is staged or, given `buffers`, the saved files with those texts over them.
+
+    This runs the project's code, and raises `Cancelled` once the watcher says so.
     """
     assert change.repository
     project, _ = settings_for(change, settings.strict)
@@ -52,17 +61,16 @@ def probe(
         except OutOfTime as error:
             raise RealfixError("the time budget ran out before the project was copied") from error
         if not fix.paths:
-            return report
+            return Observations()
+        texts = {path: fix.text(path) for path in fix.paths}
         build, elsewhere = detect_build(fix, processes, settings)
         fix.leave_out(elsewhere)
         facts = _investigate(Lab(fix, build, watcher), Places(fix))
-    findings = project.graded([fact for fact in facts if isinstance(fact, Finding)])
-    skipped = [Skipped(path, "not probed: the build that was run does not hold it") for path in elsewhere]
-    return replace(
-        report,
-        findings=report.findings + findings,
-        skipped=report.skipped + skipped + [fact for fact in facts if isinstance(fact, Skipped)],
-        files=list(dict.fromkeys(report.files + fix.paths)),
+    facts += [Skipped(path, "not probed: the build that was run does not hold it") for path in elsewhere]
+    return Observations(
+        [fact for fact in facts if isinstance(fact, Finding)],
+        [fact for fact in facts if isinstance(fact, Skipped)],
+        texts,
     )
 
 
