@@ -6,6 +6,10 @@ import pytest
 from lsprotocol import types
 
 from lsp_client import FAKE, FAKE_LINE, until
+from realfix.scoring import Scorer
+from realfix.settings import ModelSettings
+from realfix_model.java.members import JavaFile
+from realfix_model.java.pairing import FilePair, changed_members
 from repos import BASKET, BUGGY, FIXED
 
 MARKED = {("dead-condition", FAKE_LINE)}
@@ -131,3 +135,15 @@ async def test_a_verdict_records_the_method_on_show(editor, shop):
     wrong, right = map(json.loads, (shop.root / ".git/realfix/verdicts.jsonl").read_bytes().splitlines())
     assert (wrong["label"], "&& false" in wrong["changes"][0]["after"]) == ("overfitting", True)
     assert (right["label"], "i = 0" in right["changes"][0]["after"]) == ("correct", True)
+
+
+async def test_the_report_gives_the_models_record_and_its_highlights(start):
+    editor = await start(model=None)
+    editor.open(FAKE)
+    report = await editor.choose("Assess this fix", FAKE_LINE)
+    scorer = Scorer(ModelSettings())
+    (row,) = [row for row in scorer.reliability if row.low <= report["risk"] < row.high]
+    assert f"{row.patches:,} patches" in report["scale"]["record"]
+    assert f"{row.wrong:.0%} of them proved wrong" in editor.messages[-1]
+    (change,) = changed_members([FilePair(BASKET, JavaFile(BUGGY), JavaFile(FAKE))])
+    assert report["comparisons"][0]["highlights"] == [mark._asdict() for mark in scorer.highlights(change)]

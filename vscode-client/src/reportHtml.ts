@@ -1,6 +1,8 @@
 import { type Html, html } from "./html";
 import type { Comparison, Finding, Remark, Report, Scale, Side } from "./protocol";
 
+const FEWEST_PATCHES_FOR_A_RATE = 30;
+
 export function reportHtml(report: Report): Html {
   const { risk, scale, comparisons, skipped } = report;
   // The scale says all that this finding does.
@@ -38,10 +40,12 @@ function scaleHtml(risk: number, scale: Scale): Html {
     ["unclear", scale.low_below, scale.high_from],
     ["high", scale.high_from, 1],
   ] as const;
-  const rates = scale.reliability.map(
-    ({ low, high, patches, wrong }) => html`<text x="${percent((low + high) / 2)}" y="48">${percent(wrong)}
+  const rates = scale.reliability
+    .filter(({ patches }) => patches >= FEWEST_PATCHES_FOR_A_RATE)
+    .map(
+      ({ low, high, patches, wrong }) => html`<text x="${percent((low + high) / 2)}" y="48">${percent(wrong)}
       <title>${patches} patches scored ${low.toFixed(2)} to ${high.toFixed(2)}</title></text>`,
-  );
+    );
   return html`
     <h2 class="risk">Risk ${risk.toFixed(2)} (${scale.band})</h2>
     <svg class="scale" role="img" aria-label="The risk on a scale from 0 to 1" height="${rates.length ? 52 : 32}">
@@ -56,7 +60,7 @@ function scaleHtml(risk: number, scale: Scale): Html {
       <svg x="${percent(risk)}"><path d="M-7 2H7L0 14Z"/></svg>
       ${rates}
     </svg>
-    ${rates.length > 0 && html`<p class="quiet">Under the scale: how often patches with that score proved wrong.</p>`}
+    ${rates.length > 0 && html`<p class="quiet">Under the scale: how often patches with that score proved wrong, at even odds.</p>`}
     <p>${scale.meaning} ${scale.record}</p>
   `;
 }
