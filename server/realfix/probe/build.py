@@ -57,7 +57,8 @@ class Build(ABC):
             run.timed_out, run.broken = True, f"it did not finish in {timeout:.0f} seconds"
         elif self._broke(status, run):
             run.errors = self._compile_errors()
-            cause = self._cause() or f"it exited with {status}"
+            last_line = self.log.strip().rpartition("\n")[2]
+            cause = self._cause() or f"it exited with {status}. {last_line}"
             hint = "it must download something, which --online allows: " if "offline mode" in cause else ""
             run.broken = None if run.errors else hint + one_line(cause)
         return run
@@ -88,15 +89,17 @@ class Build(ABC):
     def _broke(self, status: int, run: Run) -> bool:
         return bool(status) and (not run.having(Outcome.FAILED) or bool(self._compile_errors()))
 
-    def _cause(self) -> str:
-        return self.log.strip().rpartition("\n")[2]
+    def _cause(self) -> str | None:
+        """Why the build broke, in the tool's own words."""
+        return None
 
     def _compile_errors(self) -> list[CompileError]:
         errors = {}
         for pattern in _COMPILE_ERRORS:
             for name, line, message in pattern.findall(self.log):
                 file = self.folder / re.sub(r"^/(?=[A-Z]:)", "", name)
-                if file.is_relative_to(self.checkout.root) and file.is_file():
+                # Maven calls a Latin-1 comment an error, and then compiles the file all the same.
+                if file.is_relative_to(self.checkout.root) and file.is_file() and "unmappable" not in message:
                     path = file.relative_to(self.checkout.root).as_posix()
                     errors[path, line] = CompileError(path, int(line), one_line(message))
         return list(errors.values())

@@ -71,9 +71,9 @@ class Gradle(Build):
     def _broke(self, status: int, run: Run) -> bool:
         return bool(status)
 
-    def _cause(self) -> str:
+    def _cause(self) -> str | None:
         found = _WHAT_WENT_WRONG.search(self.log)
-        return found[1] if found else super()._cause()
+        return found[1] if found else None
 
     def forks(self) -> list[Fork]:
         return [

@@ -57,9 +57,9 @@ class Maven(Build):
         unexplained = status and (other_goals or not run.having(Outcome.FAILED))
         return bool(unexplained or _CRASH.search(self.log))
 
-    def _cause(self) -> str:
+    def _cause(self) -> str | None:
         found = _CRASH.search(self.log) or _FAILED_GOAL.search(self.log) or _FIRST_ERROR.search(self.log)
-        return found[1] if found else super()._cause()
+        return found[1] if found else None
 
     def forks(self) -> list[Fork]:
         goals = [goal for goal in _GOAL.split(self.log) if re.match(r"\S*surefire\S*:test ", goal)]

@@ -132,9 +132,11 @@ def _fate(lab: Lab, places: Places, case: Case) -> tuple[str | None, Place]:
     if outcome == Outcome.SKIPPED:
         return "disabled", place
     if change:
-        renamed = change.after and change.after.name != case.method
+        renamed = change.before and change.member.qualified_name != change.before.qualified_name
         return "removed" if not change.after else "edited" if outcome or renamed else "disabled", place
     if outcome is None:
+        if case.method in (failing.method for failing in lab.now.having(Outcome.FAILED)):
+            return None, place  # it has moved, and still fails
         gone = path and fix.text(path) is None
         return "removed" if gone else "left out of the build", place
     if path in fix.tests or not fix.build:
