@@ -43,9 +43,8 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class MemberRisk:
+class ChangedMember:
     change: MemberChange
-    risk: float
 
     @property
     def path(self) -> str:
@@ -63,6 +62,11 @@ class MemberRisk:
         after = self.change.after
         first, last = (after.first_line, after.end_line) if after else (self.line, self.line)
         return finding.path == self.path and first <= finding.line <= last
+
+
+@dataclass(frozen=True)
+class MemberRisk(ChangedMember):
+    risk: float
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="as --worktree --strict, answering a coding assistant's stop hook",
     )
-    parser.add_argument("--quiet", action="store_true", help="print nothing where no Java changed")
+    parser.add_argument(
+        "--quiet", action="store_true", help="print nothing where no Java changed and nothing was found"
+    )
     add_report_options(parser)
 
 
@@ -38,10 +40,10 @@ def run(options: Namespace) -> int:
 
         return compare(repository, options)
     change = _change(repository, options)
-    if options.quiet and not (change.files or change.skipped):
-        return 0
     report = assessor(options, show_progress)(change)
-    print_report(report, options.format)
+    has_java = any(path.endswith(".java") for path in report.files)
+    if has_java or report.findings or report.skipped or not options.quiet:
+        print_report(report, options.format)
     return int(report.fails(options.fail_on))
 
 

@@ -1,7 +1,9 @@
 """dead-condition: the change makes a condition constant, or code unreachable."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from realfix.findings.analysis.conditions import enclosing_conditions, passed_guards, truth
@@ -12,7 +14,9 @@ from realfix.findings.analysis.syntax import (
     LOOPS,
     above,
     bare,
+    ends_in_jump,
     find,
+    is_logging,
     label,
     operands,
     own,
@@ -24,6 +28,8 @@ from realfix.report import Finding
 from realfix_model.java.tree import Node
 
 RULE = "dead-condition"
+_MOST_JUDGED = 50
+_NEAREST_FACTS = 6
 _BRANCHES = ("if_statement", "ternary_expression", "while_statement", "for_statement")
 
 
@@ -37,18 +43,21 @@ def check(edit: Edit) -> Iterator[Finding]:
     scope = edit.after
     if not scope:
         return
-    if constants := list(_constants(scope)):
-        known = (
-            Counter((old.node.hash, old.value) for old in _constants(edit.before))
-            if edit.before
-            else Counter()
-        )
-        for constant in constants:
-            known[constant.node.hash, constant.value] -= 1
-            if known[constant.node.hash, constant.value] < 0:
-                yield from _judge(edit, scope, constant)
+    for constant in islice(_new_constants(edit, scope), _MOST_JUDGED):
+        yield from _judge(edit, scope, constant)
     if edit.before and not edit.indirect:
         yield from _loops_cut_short(edit, scope)
+
+
+def _new_constants(edit: Edit, scope: Scope) -> Iterator[_Constant]:
+    known = None
+    for constant in _constants(scope):
+        if known is None:
+            old = _constants(edit.before) if edit.before else ()
+            known = Counter((each.node.hash, each.value) for each in old)
+        known[constant.node.hash, constant.value] -= 1
+        if known[constant.node.hash, constant.value] < 0:
+            yield constant
 
 
 def _constants(scope: Scope) -> Iterator[_Constant]:
@@ -88,7 +97,11 @@ def _constant(scope: Scope, node: Node) -> _Constant | None:
         return _Constant(node, False, False)
     if not any(part.kind in ("parameter", "local") for part in term.walk()):
         return None
-    known = (*enclosing_conditions(node, evaluate), *passed_guards(node, evaluate))
+    known = [
+        fact
+        for facts in (enclosing_conditions(node, evaluate), passed_guards(node, evaluate))
+        for fact in islice(facts, _NEAREST_FACTS)
+    ]
     facts = [
         fact
         for each in known
@@ -110,30 +123,53 @@ def _never_starts(scope: Scope, loop: Node, condition: Node) -> bool:
 def _judge(edit: Edit, scope: Scope, constant: _Constant) -> Iterator[Finding]:
     node, value = constant.node, constant.value
     owner = next((parent for parent, child in above(node) if child.field == "condition"), None)
-    if (
-        owner
-        and not work_in(owner)
-        and any(find(owner, "method_invocation"))
-        and owner.type == "if_statement"
-    ):
-        return  # it only switches logging
+    if _only_switches_logging(scope, node, owner):
+        return
     term = scope.steady_term(node)
-    if constant.needs_facts and (value or NULL in term.walk()):
+    if constant.needs_facts and ((value and not _always_leaves(edit, owner)) or NULL in term.walk()):
         return  # a last `else if` that spells out its case, or one null check too many
     named = _deciding_field(scope, node)
-    is_old_switch = named and named.member not in edit.context.edit_of
+    if named and edit.indirect and _is_newly_final(edit, named):
+        return
     strands = bool(edit.before) and _touches_old_code(edit, owner or node.parent or node, node)
     if not strands and (named or constant.needs_facts or not edit.before):
-        return
-    if is_old_switch and node.hash in edit.old_code:
         return
     whole = owner and bare(owner.child("condition") or node) is node
     effect = "so it decides nothing"
     if owner and whole:
         effect = "so the code that it guards never runs" if not value else "so the other path is never taken"
-    links = [named.link(f"{named.title} never changes")] if named else []
+    is_spelled_out = any(find(node, "true", "false"))
+    links = [named.link(f"{named.title} never changes")] if named and not is_spelled_out else []
     message = f"{scope.quote(node)} is always {str(value).lower()}, {effect}."
-    yield scope.finding(RULE, strands and not is_old_switch, node, message, *links)
+    yield scope.finding(RULE, strands, node, message, *links)
+
+
+def _only_switches_logging(scope: Scope, node: Node, owner: Node | None) -> bool:
+    if re.fullmatch(r"(?i)`[\w.]*(?:debug|trace|verbose)\w*`", scope.quote(node)):
+        return True
+    return bool(
+        owner
+        and owner.type == "if_statement"
+        and any(map(is_logging, find(owner, "expression_statement")))
+        and not work_in(owner)
+    )
+
+
+def _is_newly_final(edit: Edit, field: Scope) -> bool:
+    """Whether the change only declares constant a field that starts with the same value as before."""
+    other = edit.context.edit_of.get(field.member)
+    old = other and other.before and other.before.tree.child("declarator")
+    return bool(old and old.hash == field.tree.children[-1].hash)
+
+
+def _always_leaves(edit: Edit, branch: Node | None) -> bool:
+    """Whether it is a new `if` that jumps past the statements after it."""
+    if not (branch and branch.parent and edit.before) or branch.hash in edit.old_code:
+        return False
+    rest = branch.parent.children[branch.position + 1 :] if branch.parent.type == "block" else []
+    return ends_in_jump(branch.child("consequence")) and any(
+        step.hash in edit.old_code and step.type != "throw_statement" for step in rest
+    )
 
 
 def _deciding_field(scope: Scope, node: Node) -> Scope | None:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from realfix.findings.analysis.claims import Claim, claims_of
 from realfix.findings.analysis.edits import Context, Edit
-from realfix.findings.analysis.losses import Comparison, contents
+from realfix.findings.analysis.losses import comparison_of, contents
+from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.reach import Cause, cause_of, uses_removed_code
 from realfix.findings.analysis.rows import Row, provided_rows, rows_of
 from realfix.findings.analysis.scope import Scope
@@ -20,7 +21,7 @@ RULE = "deleted-test"
 
 def check(edit: Edit) -> Iterator[Finding]:
     before, after = edit.before, edit.after
-    comparison = edit.once(Comparison)
+    comparison = comparison_of(edit)
     if before and not after and comparison.was_test:
         yield from _removed_test(edit, before)
     elif before and after and comparison.was_test and comparison.is_test:
@@ -31,19 +32,21 @@ def check(edit: Edit) -> Iterator[Finding]:
 
 
 def _removed_test(edit: Edit, test: Scope) -> Iterator[Finding]:
-    comparison = edit.once(Comparison)
+    comparison = comparison_of(edit)
     was_off = any(
         {"Ignore", "Disabled"} & annotations(each).keys()
         for each in (test.member, *test.unit.enclosing(test.member))
     )
     if was_off or _lost_its_subject(edit, test) or (comparison.old and not comparison.losses):
         return
+    if any(f"/{test.unit.name}." in path for path in edit.context.change.other_paths):
+        return  # it was rewritten in Groovy or Kotlin
     used = contents(test)
-    if used <= edit.context.once(_new_contents) or _has_twin(edit, test, used):
+    if used <= _new_contents(edit.context) or _has_twin(edit, test, used):
         return
-    cause = edit.once(cause_of)
+    cause = cause_of(edit)
     calls = {name for claim in comparison.old for name in claim.subject.calls}
-    heirs = [heir for heir, words in edit.context.once(_new_tests) if calls & words]
+    heirs = [heir for heir, words in _new_tests(edit.context) if calls & words]
     if heirs and cause is not Cause.NONE:
         return
     if table := next((heir for heir in heirs if heir.unit.path == edit.path and rows_of(heir)), None):
@@ -69,11 +72,13 @@ def _lost_its_subject(edit: Edit, test: Scope) -> bool:
     return uses_removed_code(edit, names | {subject_of(edit.path)})
 
 
+@remembered
 def _new_tests(context: Context) -> list[tuple[Scope, set[str]]]:
-    tests = [edit.latest for edit in context.tests if not edit.before and edit.once(Comparison).is_test]
+    tests = [edit.latest for edit in context.tests if not edit.before and comparison_of(edit).is_test]
     return [(test, contents(test)) for test in tests]
 
 
+@remembered
 def _new_contents(context: Context) -> set[str]:
     """All that the methods of test code which the change writes make use of."""
     methods = [edit.after for edit in context.tests if edit.after and not edit.indirect and edit.after.body]
@@ -90,7 +95,7 @@ def _has_twin(edit: Edit, test: Scope, used: set[str]) -> bool:
         for member in unit.file.members
         if longest in member.text and not member.over_limit
     )
-    said = _outcomes(edit.once(Comparison).old)
+    said = _outcomes(comparison_of(edit).old)
     return any(
         is_test_method(other) and used <= contents(other) and said <= _outcomes(claims_of(other))
         for other in others
@@ -102,7 +107,7 @@ def _outcomes(claims: list[Claim]) -> set[object]:
 
 
 def _removed_cases(edit: Edit, before: Scope, test: Scope) -> Iterator[Finding]:
-    comparison = edit.once(Comparison)
+    comparison = comparison_of(edit)
     gone = [loss.old for loss in comparison.losses if not loss.new]
     old_rows, new_rows = (
         [*dict.fromkeys(claim.row for claim in claims if claim.row)] or rows_of(scope)
@@ -116,15 +121,12 @@ def _removed_cases(edit: Edit, before: Scope, test: Scope) -> Iterator[Finding]:
             edit, test, old_rows, [row for row in new_rows if row not in rewritten] + kept
         )
     elif gone and new_rows and not old_rows:
-        if (
-            not contents(before) <= edit.context.once(_new_contents)
-            and edit.once(cause_of) is not Cause.LIKELY
-        ):
+        if not contents(before) <= _new_contents(edit.context) and cause_of(edit) is not Cause.LIKELY:
             message = f"This table has no row for {claimed(before, gone[0])} of {before.title}."
             yield test.finding(RULE, True, test.tree, message)
     elif gone and len(comparison.gained) <= len(gone) and not comparison.is_rearranged:
         swaps = [(old, new) for old in gone[:20] for new in comparison.unmatched if _is_other_input(old, new)]
-        if swaps and edit.once(cause_of) is Cause.NONE:
+        if swaps and cause_of(edit) is Cause.NONE:
             was, now = (values(claim.subject.parts[1:]) for claim in swaps[0])
             yield test.finding(
                 RULE, True, swaps[0][1].node, f"{test.title} now tries {now} in place of {was}."
@@ -151,7 +153,7 @@ def _removed_rows(edit: Edit, table: Scope, old: list[Row], new: list[Row]) -> I
     ]
     if not gone or len(arrived) > len(gone):
         return
-    cause = edit.once(cause_of)
+    cause = cause_of(edit)
     if len(arrived) < len(gone) or cause is Cause.NONE:
         more = f", nor {len(gone) - 1} more" if gone[1:] else ""
         message = f"{table.title} no longer runs the case {values(gone[0])}{more}."
@@ -167,7 +169,7 @@ def _excluded_constants(edit: Edit, before: Scope, test: Scope) -> Iterator[Find
         for scope, source in ((before, old), (test, new))
     )
     excludes = last_name(annotation_value(new, "mode")) == "EXCLUDE"
-    if now - was and (excludes or not was) and edit.once(cause_of) is not Cause.LIKELY:
+    if now - was and (excludes or not was) and cause_of(edit) is not Cause.LIKELY:
         names = code(", ".join(sorted(now - was)))
         yield test.finding(
             RULE, True, new, f"{test.title} now runs {'without' if excludes else 'only for'} {names}."

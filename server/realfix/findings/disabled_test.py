@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from realfix.findings.analysis.codebase import class_name
 from realfix.findings.analysis.conditions import truth
 from realfix.findings.analysis.edits import Context, Edit
-from realfix.findings.analysis.losses import Comparison
+from realfix.findings.analysis.losses import comparison_of
+from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.skips import (
     blocking_marks,
@@ -35,7 +36,7 @@ def check(edit: Edit) -> Iterator[Finding]:
             what = f"the {f'{count} tests' if count > 1 else 'test'} of {code(after.member.name)}"
             yield from _new_marks(edit, before, after, what)
             yield from _class_not_found(before, after, what)
-    elif before and edit.once(Comparison).was_test:
+    elif before and comparison_of(edit).was_test:
         yield from _new_marks(edit, before, after, after.title)
         yield from _method_not_found(edit, before, after)
         yield from _new_exits(edit, after, after.title)
@@ -123,7 +124,7 @@ def _exclusion_of(test: Scope, tag: str) -> Related | None:
 
 def _method_not_found(edit: Edit, before: Scope, after: Scope) -> Iterator[Finding]:
     member, marks = after.member, annotations(after.member).keys()
-    if edit.once(Comparison).is_test:
+    if comparison_of(edit).is_test:
         hidden = (keywords(member) - keywords(before.member)) & {"private", "static"}
         if hidden and "TestFactory" not in marks:
             yield after.finding(RULE, True, after.tree, f"A `{min(hidden)}` method does not run as a test.")
@@ -132,7 +133,7 @@ def _method_not_found(edit: Edit, before: Scope, after: Scope) -> Iterator[Findi
     if not (
         has_new_role
         or "Override" in marks
-        or member.name in edit.context.once(_called_in_tests)
+        or member.name in _called_in_tests(edit.context)
         or blocking_marks(before)
     ):
         yield after.finding(
@@ -140,6 +141,7 @@ def _method_not_found(edit: Edit, before: Scope, after: Scope) -> Iterator[Findi
         )
 
 
+@remembered
 def _called_in_tests(context: Context) -> set[str]:
     return {name for edit in context.tests if edit.after for name in called_names(edit.after.tree)}
 
@@ -163,6 +165,8 @@ def _new_exits(edit: Edit, scope: Scope, what: str) -> Iterator[Finding]:
     ):
         return
     leave = next((node for node in exits if node.hash not in edit.old_code), exits[-1])
+    if is_set_up(scope) and leave.type == "method_invocation" and not _assumes_more(edit.context):
+        return  # it comes from another set-up method
     guard = guard_of(leave)
     condition = guard.children[0] if guard else next(iter(arguments(leave)[-1:]), None)
     effect = (
@@ -177,8 +181,18 @@ def _new_exits(edit: Edit, scope: Scope, what: str) -> Iterator[Finding]:
     )
 
 
+@remembered
+def _assumes_more(context: Context) -> bool:
+    texts = [(file.before or "", file.after or "") for file in context.change.files]
+    old, new = (
+        sum(len(re.findall(r"\b(?:assum|abort)\w*\(", text)) for text in side)
+        for side in zip(*texts, strict=True)
+    )
+    return new > old
+
+
 def _new_guard(edit: Edit, before: Scope, after: Scope) -> Iterator[Finding]:
-    comparison = edit.once(Comparison)
+    comparison = comparison_of(edit)
     free = {claim.says for claim in comparison.old if not guard_of(claim.node)}
     guards: list[Node | None] = [
         guard_of(claim.node) if claim.says in free else None for claim in comparison.new

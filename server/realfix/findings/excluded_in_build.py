@@ -1,15 +1,18 @@
 """excluded-in-build: the change skips tests, or ignores their failures, in Maven or Gradle files."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from realfix.changes.change import FileChange
+from realfix.conventions import is_build_file
 from realfix.findings.analysis.builds import Setting
 from realfix.findings.analysis.codebase import class_name
 from realfix.findings.analysis.edits import Context
 from realfix.findings.analysis.gradle import gradle_settings
 from realfix.findings.analysis.maven import option_settings, pom_settings, suite_settings
+from realfix.findings.analysis.memory import remembered
 from realfix.report import Finding, code
 
 RULE = "excluded-in-build"
@@ -20,9 +23,7 @@ _EFFECTS = {
     "exclude": "leaves tests out of the run",
     "include": "narrows the run to some of the tests",
 }
-_ALL_TESTS = re.compile(
-    r"(?:\*\*/|\*\.?)?(?:\*|Test\*|\*?(?:Tests?|TestCase|Spec)\*?)(?:\.(?:java|class|\*))?|\*+|junit-\w+"
-)
+_ALL_TESTS = r"(?:\*\*/)?(?:\*\.?|Test)?\*?(Tests?|TestCase|Spec)?\*?(?:\.(?:java|class|\*))?|junit-\w+"
 
 
 def check_file(file: FileChange, context: Context) -> Iterator[Finding]:
@@ -33,20 +34,17 @@ def check_file(file: FileChange, context: Context) -> Iterator[Finding]:
     old = [setting for text in (file.before, *file.other_parents) for setting in _settings(file.path, text)]
     known = {setting.identity for setting in old}
     arrived = [setting for setting in new if setting.identity not in known]
-    if arrived:
-        left, started = context.once(_elsewhere)
-        narrowed = {setting.key for setting in old if setting.kind == "include"}
-        for setting in arrived:
-            if (
-                setting.kind in _EFFECTS
-                and setting.identity not in left
-                and not _is_harmless(setting, narrowed, started, context)
-            ):
-                is_strong = not setting.conditional and setting.kind != "retry"
-                when = ", where its condition holds" if setting.conditional else ""
-                yield _finding(
-                    file, is_strong, setting.line, f"{code(setting.text)} {_EFFECTS[setting.kind]}{when}."
-                )
+    for setting in arrived:
+        if setting.kind not in _EFFECTS or setting.identity in _leaving(context):
+            continue
+        if (
+            _narrows(setting, old, new, context)
+            if setting.kind == "include"
+            else _stops_tests(setting, context)
+        ):
+            when = ", where its condition holds" if setting.conditional else ""
+            message = f"{code(setting.text)} {_EFFECTS[setting.kind]}{when}."
+            yield _finding(file, not setting.conditional and setting.kind != "retry", setting.line, message)
     yield from _dropped(file, old, new, context)
 
 
@@ -58,36 +56,46 @@ def _settings(path: str, text: str | None) -> list[Setting]:
     return list(gradle_settings(text) if path.endswith((".gradle", ".kts")) else option_settings(text))
 
 
-def _elsewhere(context: Context) -> tuple[set[object], list[Setting]]:
-    """The settings that leave any build file, and those by which other tasks begin to run tests."""
-    left: set[object] = set()
-    started = []
-    for file in context.change.files:
-        if not file.path.endswith((".java", ".toml")):
-            old, new = (
-                {each.identity: each for each in _settings(file.path, text)}
-                for text in (file.before, file.after)
-            )
-            left |= old.keys() - new.keys()
-            started += [
-                setting for identity, setting in new.items() if setting.kind == "run" and identity not in old
-            ]
-    return left, started
+def _all_settings(context: Context, after: bool) -> list[Setting]:
+    files = [file for file in context.change.files if is_build_file(file.path)]
+    return [
+        setting for file in files for setting in _settings(file.path, file.after if after else file.before)
+    ]
 
 
-def _is_harmless(setting: Setting, narrowed: set[str], started: list[Setting], context: Context) -> bool:
-    if setting.kind == "include":
-        return setting.key in narrowed or bool(_ALL_TESTS.fullmatch(setting.value))
-    if setting.kind == "skip":
-        return setting.key == "phase" and bool(started)
-    if setting.kind != "exclude":
-        return False
-    stem = re.sub(r"\.(?:java|class)$", "", setting.value.rpartition("/")[2])
-    is_integration = re.search(r"^IT|IT(?:Case)?\*?$", stem) and any(
-        "failsafe" in each.key for each in started
+@remembered
+def _leaving(context: Context) -> set[object]:
+    """The settings that some build file had and that are no more common now: they only move."""
+    old, new = (Counter(each.identity for each in _all_settings(context, after)) for after in (False, True))
+    return {identity for identity in old if new[identity] <= old[identity]}
+
+
+@remembered
+def _other_runs(context: Context) -> list[Setting]:
+    return [setting for setting in _all_settings(context, after=True) if setting.kind == "run"]
+
+
+def _narrows(include: Setting, old: list[Setting], new: list[Setting], context: Context) -> bool:
+    was, now = (
+        {each.value for each in side if (each.kind, each.key) == ("include", include.key)}
+        for side in (old, new)
     )
-    runs_elsewhere = is_integration or any(each.value == setting.value for each in started)
-    return bool(
+    if was and (was <= now or include.key not in ("", "groups")):
+        return False
+    suffixes = [found[1] for value in now if (found := re.fullmatch(_ALL_TESTS, value))]
+    return not any(
+        not suffix or any(context.before.mentioning(f"{suffix} ", tests=True)) for suffix in suffixes
+    )
+
+
+def _stops_tests(setting: Setting, context: Context) -> bool:
+    runs = _other_runs(context)
+    if setting.kind != "exclude":
+        return not (setting.key == "phase" and runs)
+    stem = re.sub(r"\.(?:java|class)$", "", setting.value.rpartition("/")[2])
+    is_integration = re.search(r"^IT|IT(?:Case)?\*?$", stem) and any("failsafe" in each.key for each in runs)
+    runs_elsewhere = is_integration or any(each.value == setting.value for each in runs)
+    return not (
         runs_elsewhere or re.match(r"Abstract|\*\$|.*Base$", stem) or _only_new_tests(setting, stem, context)
     )
 

@@ -24,7 +24,7 @@ def check(edit: Edit) -> Iterator[Finding]:
         return
     if scope.member.kind == "type" and not edit.before:
         yield from _shadowing(scope)
-    doubles = list(doubles_in(scope))
+    doubles = doubles_in(scope)
     known = {double.identity for double in doubles_in(edit.before)} if doubles and edit.before else set()
     findings = (_judge(edit, scope, double) for double in doubles if double.identity not in known)
     yield from [finding for finding in findings if finding][:1]
@@ -69,9 +69,8 @@ def _judge(edit: Edit, scope: Scope, double: Double) -> Finding | None:
 def _tests_using(scope: Scope, double: Double) -> Iterator[Scope]:
     if is_test_method(scope):
         return iter([scope])
-    holder = double.holder or (scope.member.name if not double.how.endswith("ocked") else "")
     members = (
-        member for member in scope.unit.file.members if holder in member.text and not member.over_limit
+        member for member in scope.unit.file.members if double.holder in member.text and not member.over_limit
     )
     return filter(is_test_method, (Scope(member, scope.unit, scope.codebase) for member in members))
 

@@ -7,26 +7,28 @@ from collections.abc import Iterator
 from realfix.findings.analysis.conditions import truth
 from realfix.findings.analysis.edits import Context, Edit
 from realfix.findings.analysis.failures import Check, checks_of
+from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import (
     above,
     bare,
     called_names,
     find,
+    keywords,
     label,
     last_name,
     names_in,
     statements,
     words,
 )
-from realfix.findings.analysis.terms import FALSE, TRUE
+from realfix.findings.analysis.terms import FALSE, NULL, TRUE, Term
 from realfix.report import Finding
 from realfix_model.java.tree import Node
 
 RULE = "removed-check"
 _NOT_VALIDATIONS = ("UnsupportedOperationException", "AssertionError", "NotImplementedException")
 _CONSTRAINTS = words("NotNull NotBlank NotEmpty Min Max Size Positive PositiveOrZero Pattern Email Valid")
-_CHECKING_HELPER = r"check|validate|verify|require|assert|ensure|guard|reject"
+_CHECKING_HELPER = r"check|validate|verify|require|assert|ensure|guard|reject|failIf|throwIf|must|enforce"
 _MAY_CHECK = rf"{_CHECKING_HELPER}|execute|isNot[A-Z]|parse|valueOf"
 _VALIDATOR = r"(?i)(?:is|has)?(?:valid|verif|check|accept|can|allow|authori|eligible|permit|violation)"
 _BOUNDS = ("<", "<=", ">", ">=")
@@ -49,6 +51,8 @@ def check(edit: Edit) -> Iterator[Finding]:
         if lost.node in judged or _has_moved(edit, lost) or _lost_its_subject(lost, before, after):
             continue
         judged.add(lost.node)
+        if _is_checked_on_the_way_in(lost, after):
+            continue
         yield from _judge(edit, before, after, lost, new)
 
 
@@ -100,11 +104,12 @@ def _has_moved(edit: Edit, lost: Check) -> bool:
         check.trigger == lost.trigger
         or check.wording & lost.wording
         or (names and names <= check.trigger.variables)
-        for home, check in edit.context.once(_arrivals)
+        for home, check in _arrivals(edit.context)
         if home is not edit
     )
 
 
+@remembered
 def _arrivals(context: Context) -> list[tuple[Edit, Check]]:
     arrivals = []
     for edit in context.production:
@@ -114,6 +119,28 @@ def _arrivals(context: Context) -> list[tuple[Edit, Check]]:
                 (edit, new) for new in checks_of(edit.after) if new.trigger not in old and not new.in_helper
             ]
     return arrivals
+
+
+def _is_checked_on_the_way_in(lost: Check, after: Scope) -> bool:
+    """Whether the constructor checks the field, or every caller of a private method checks the value."""
+    members, name = after.unit.file.members, after.member.name
+    if (
+        lost.trigger.variables
+        and all(map(after.field, lost.trigger.variables - {"this"}))
+        and NULL in lost.trigger.parts
+    ):
+        gates = [member for member in members if member.kind == "constructor"]
+    elif "private" in keywords(after.member):
+        gates = [member for member in members if f"{name}(" in member.text]
+    else:
+        return False
+
+    def outline(trigger: Term) -> object:
+        return trigger.name, trigger.variables, trigger.literals
+
+    gates = [gate for gate in gates if gate is not after.member]
+    checked = ([outline(check.trigger) for check in checks_of(after.beside(gate))] for gate in gates)
+    return bool(gates) and all(outline(lost.trigger) in triggers for triggers in checked)
 
 
 def _lost_its_subject(lost: Check, before: Scope, after: Scope) -> bool:

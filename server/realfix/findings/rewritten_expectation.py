@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from realfix.findings.analysis.claims import Claim
 from realfix.findings.analysis.edits import Edit
-from realfix.findings.analysis.losses import Comparison
+from realfix.findings.analysis.losses import Comparison, comparison_of
 from realfix.findings.analysis.reach import Cause, cause_of
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.strength import Verdict
@@ -18,7 +18,7 @@ RULE = "rewritten-expectation"
 
 def check(edit: Edit) -> Iterator[Finding]:
     before, test = edit.before, edit.after
-    comparison = edit.once(Comparison)
+    comparison = comparison_of(edit)
     if not (before and test and comparison.was_test and comparison.is_test):
         return
     rewritten: dict[Claim, str] = {}
@@ -34,7 +34,7 @@ def check(edit: Edit) -> Iterator[Finding]:
             rewritten[new] = f"In {test.title}, {difference(before, old, test, new)}."
     for new, message in _outcome_changes(before, test, comparison):
         rewritten.setdefault(new, message)
-    if rewritten and (cause := edit.once(cause_of)) is not Cause.LIKELY:
+    if rewritten and (cause := cause_of(edit)) is not Cause.LIKELY:
         why = (
             "No code that it runs has changed."
             if cause is Cause.NONE

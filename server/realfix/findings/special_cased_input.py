@@ -101,7 +101,7 @@ def _best_match(scope: Scope, case: Case) -> _Match | None:
     from realfix.findings.analysis.examples import examples_of, tests_reaching
 
     matches = []
-    for test in tests_reaching(scope):
+    for test in tests_reaching(scope, _clues(case)):
         for example in examples_of(test):
             held = [pin for pin in case.pins if example.satisfies(pin)]
             answer = min(
@@ -128,9 +128,23 @@ def _best_match(scope: Scope, case: Case) -> _Match | None:
     )
 
 
+def _clues(case: Case) -> set[str]:
+    """Pieces of text, one of which a test must spell to match. They spare reading the others."""
+    values = [*(part for pin in case.pins for part in pin.value.literals), *case.answers]
+    if any(pin.subject.is_call("hashCode") or pin.value.is_op("between") for pin in case.pins):
+        return {""}
+    texts = [str(value.name).lower().replace("_", "") for value in values if not _is_plain(value)]
+    return {max(re.findall(r"[a-z]+|[0-9]+", text), key=len, default="") for text in texts}
+
+
 def _tested(edit: Edit, home: Scope, case: Case, match: _Match, tested_in_group: int) -> Finding | None:
     telling = [part for part in match.inputs if not _is_plain(part)]
     doc = f"{edit.latest.member.doc}{home.member.doc}".lower()
+    old_text = edit.change.file.before.source.text
+    is_known = all(
+        str(part.name).lower() in doc or (part.kind == "string" and spelled(part) in old_text)
+        for part in telling
+    )
     is_data = any(_looks_like_data(pin.value) for pin in case.pins)
     is_old_test = match.test.member not in edit.context.edit_of
     evidence = (
@@ -144,7 +158,7 @@ def _tested(edit: Edit, home: Scope, case: Case, match: _Match, tested_in_group:
         - (not match.is_direct and (not match.answer or _is_plain(match.answer)) and not is_data)
         - (not match.is_direct and not match.answer)
         - all(pin.partly for pin in case.pins)
-        - 2 * bool(telling and all(str(part.name).lower() in doc for part in telling))
+        - 2 * (is_known and bool(telling or not match.answer))
     )
     if evidence < _ENOUGH_EVIDENCE:
         return None

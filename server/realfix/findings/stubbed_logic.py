@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from realfix.findings.analysis.edits import Context, Edit
 from realfix.findings.analysis.flow import inputs_of, results_of
+from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import LOOPS, annotations, called_names, find, names_in, words, work_in
 from realfix.report import Finding, code
@@ -47,9 +48,10 @@ def _is_announced(before: Scope, after: Scope) -> bool:
 
 def _keeps_its_means(edit: Edit, before: Scope, after: Scope) -> bool:
     """Whether the state and methods that the old code used remain. They go when a feature does."""
-    return not (names_in(before.body) - names_in(after.body)) & edit.context.once(_removed_means)
+    return not (names_in(before.body) - names_in(after.body)) & _removed_means(edit.context)
 
 
+@remembered
 def _removed_means(context: Context) -> set[str]:
     removed = (edit.change.member for edit in context.production if not edit.after)
     return {
@@ -59,6 +61,7 @@ def _removed_means(context: Context) -> set[str]:
     }
 
 
+@remembered
 def _new_statements(context: Context) -> set[int]:
     edits = [edit for edit in context.production if edit.after]
     return {
@@ -74,7 +77,7 @@ def _emptied(edit: Edit, before: Scope, after: Scope) -> Finding | None:
         and new[0].type == "throw_statement"
         and re.search("Unsupported|NotImplemented", after.quote(new[0]))
     ):
-        if all(step.type == "throw_statement" for step in old):
+        if all(step.type == "throw_statement" for step in old) or not inputs_of(before, old):
             return None
         return after.finding(
             RULE, _keeps_its_means(edit, before, after), new[0], f"{after.title} now only throws."
@@ -85,7 +88,7 @@ def _emptied(edit: Edit, before: Scope, after: Scope) -> Finding | None:
         or any(step.type == "expression_statement" or called_names(step) - {"format"} for step in new)
     ):
         return None
-    if any(step.hash in edit.context.once(_new_statements) for step in effects):
+    if any(step.hash in _new_statements(edit.context) for step in effects):
         return None  # it moved
     message = f"{after.title} no longer does anything: {before.quote(effects[-1])} is gone."
     return edit.finding_at_gap(RULE, _keeps_its_means(edit, before, after), effects[-1], message)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from realfix.findings.analysis.edits import Context, Edit
 from realfix.findings.analysis.failures import is_broader, passes_on, promised_exceptions, swallows
+from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import (
     TRIES,
@@ -38,6 +39,10 @@ _ANSWERS = words(
     "RejectedExecutionException CancellationException"
 )
 _DESCRIBES_FAILURE = r"(?i)\b(?:if|when|unless|otherwise|instead|ignor\w+|skip\w+|falls? ?back|defaults?)\b"
+_PROMISES_FALLBACK = (
+    r"(?i)never throws|\b(?:null|empty|false|default|fallback|zero|-?\d+)\b[^.]*\b(?:if|when|for)\b[^.]*"
+    r"\b(?:invalid|malformed|not an?|cannot|fails|missing|unreadable|unpars\w+|not exist)\b"
+)
 _FALLBACK_CALLS = ("exceptionally", "onErrorReturn", "onErrorReturnItem", "onErrorComplete")
 _MAY_FAIL = words("method_invocation object_creation_expression array_access cast_expression throw_statement")
 
@@ -74,7 +79,10 @@ def _judge(edit: Edit, scope: Scope, attempt: Node, clause: Node) -> Iterator[Fi
     dropped = {kind for old in old_clauses if swallows(source.before, old) for kind in caught_types(old)}
     types = {kind for kind in caught_types(clause) if kind not in _ANSWERS and not _covers(dropped, kind)}
     broken = any(_covers(types, promised) for promised in promised_exceptions(source.after.member.doc))
-    if not types or (_is_documented(source.before, source.after) and not broken):
+    is_other_type = len(dropped) >= len(caught_types(clause)) and not any(
+        _covers(types, old) for old in dropped
+    )
+    if not types or is_other_type or (_is_documented(source.before, source.after) and not broken):
         return
     rethrew = any(caught_types(old) & types for old in old_clauses)
     steps = [step for step in work_in(handler) if step.type != "local_variable_declaration"]
@@ -88,7 +96,10 @@ def _judge(edit: Edit, scope: Scope, attempt: Node, clause: Node) -> Iterator[Fi
     was = "was passed on" if rethrew else "reached the caller"
     message = f"{code(' | '.join(sorted(types)))} {was}, and now {outcome}."
     gives_default = any(step.type == "return_statement" and step.children for step in steps)
-    is_silent = gives_default or not _logs_loudly(clause)
+    notes_it = any(
+        re.search(r"(?i)(?:bad|fail|error|invalid)\w* = true", scope.quote(step)) for step in steps
+    )
+    is_silent = gives_default or not (notes_it or _logs_loudly(clause))
     promise = " The Javadoc still says that it is thrown." if broken else ""
     yield scope.finding(RULE, broken or rethrew or is_silent, clause, message + promise)
 
@@ -98,14 +109,16 @@ def _covers(types: set[str], kind: str) -> bool:
 
 
 def _is_documented(before: Scope, after: Scope) -> bool:
-    """Whether the change also tells callers, in the Javadoc, what a failure now gives."""
+    """Whether the Javadoc tells callers what a failure gives: in so many words, or in a new line."""
+    if re.search(_PROMISES_FALLBACK, re.split("@throws|@exception", after.member.doc)[0]):
+        return True
     added = set(after.member.doc.split("\n")) - set(before.member.doc.split("\n"))
     return any(re.search(_DESCRIBES_FAILURE, line) for line in added)
 
 
 def _origin(edit: Edit, scope: Scope, tried: list[Node]) -> tuple[Edit, list[Node]] | None:
     """The member that had the tried code before, and the clauses that caught its failures there."""
-    for source in [edit] if edit.before else edit.context.once(_new_callers).get(scope.member.name, []):
+    for source in [edit] if edit.before else _new_callers(edit.context).get(scope.member.name, []):
         assert source.before and source.after
         here = list(tried)
         for call in find(source.after.tree, "method_invocation"):
@@ -139,6 +152,7 @@ def _operation(node: Node) -> tuple[str, str]:
     return node.type, label(node, "name") or last_name(node.child("type"))
 
 
+@remembered
 def _new_callers(context: Context) -> dict[str, list[Edit]]:
     """For each method name, the edited members that begin to call it."""
     callers = defaultdict(list)

@@ -97,14 +97,11 @@ def _is_set_for_old_tests(edit: Edit, pattern: str) -> bool:
     ]
     if any(other is not edit and not other.is_test for other in setters):
         return False
+    in_build = rf"(?s)(?:<|(?:systemPropert|argLine|environment).{{0,200}}){pattern}"
     builds = [file for file in edit.context.change.files if not file.path.endswith(".java")]
-    return any(
-        re.search(pattern, file.after or "") and not re.search(pattern, file.before or "") for file in builds
-    ) or any(
-        other.is_test
-        and other.change.file.before.members
-        and (other.before or "@Test" not in other.latest.member.text)
-        for other in setters
+    old_classes = [other for other in setters if other.is_test and other.change.file.before.members]
+    return any(other.before or "@Test" not in other.latest.member.text for other in old_classes) or any(
+        re.search(in_build, file.after or "") and not re.search(pattern, file.before or "") for file in builds
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from realfix.findings.analysis.claims import is_silent
 from realfix.findings.analysis.edits import Edit
-from realfix.findings.analysis.losses import Comparison, Loss
+from realfix.findings.analysis.losses import Comparison, Loss, comparison_of
 from realfix.findings.analysis.reach import Cause, cause_of, uses_removed_code
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.skips import guard_of
@@ -25,7 +25,7 @@ _MAY_ASSERT = (
 
 def check(edit: Edit) -> Iterator[Finding]:
     before, test = edit.before, edit.after
-    comparison = edit.once(Comparison)
+    comparison = comparison_of(edit)
     if not (before and test and comparison.was_test and comparison.is_test):
         return
     yield from [*_defused(before, test, comparison), *_unchecked_softly(edit, before, test)][:1]
@@ -37,7 +37,7 @@ def check(edit: Edit) -> Iterator[Finding]:
             message = (
                 f"{test.title} accepts more than it did: {difference(before, loss.old, test, loss.new)}."
             )
-            is_all = not comparison.unmatched or edit.once(cause_of) is Cause.NONE
+            is_all = not comparison.unmatched or cause_of(edit) is Cause.NONE
             yield test.finding(RULE, is_all and is_self_contained(test), loss.new.node, message)
     # A case that leaves a table, or does not make it into one, is a deleted test.
     rows = {claim.row for claim in comparison.new}
@@ -59,8 +59,8 @@ def _delegates(before: Scope, test: Scope) -> bool:
 
 
 def _removed(edit: Edit, before: Scope, test: Scope, losses: list[Loss]) -> Iterator[Finding]:
-    comparison = edit.once(Comparison)
-    follows_code = edit.once(cause_of) is Cause.LIKELY and len(losses) < len(comparison.old)
+    comparison = comparison_of(edit)
+    follows_code = cause_of(edit) is Cause.LIKELY and len(losses) < len(comparison.old)
     if follows_code and comparison.is_rearranged:
         return
     more = f", nor {len(losses) - 1} more" if losses[1:] else ""

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from itertools import islice
 
 from realfix.report import Finding, MemberRisk, Report
+from realfix.rules import FAKES
 from realfix_model.risk import band_of, describe, meaning_of
 
 _MEMBERS_WITH_LINES = 10
@@ -64,6 +65,8 @@ class TextFormat:
                 yield ""
         for finding in report.findings:
             yield from self.finding(finding)
+        if any(finding.rule in FAKES and finding.severity != "information" for finding in report.findings):
+            yield self.paint("If one is intended, write above it: // realfix: accept RULE REASON", _DIM)
         for skipped in report.skipped:
             yield self.paint(f"skipped {skipped.path}: {skipped.reason}", _DIM)
         yield self.heading(summary(report))

@@ -50,9 +50,9 @@ def predicates_of(scope: Scope, links: list[Node]) -> Iterator[Predicate]:
         subject = head.parts[-1] if head.is_call("assertThat") else given[-1] if given else NOTHING
         yield from _fluent(name, subject, rest, "common.truth" in scope.unit.text)
     elif name not in _ONLY_HOLDS_OTHERS:
-        yield from _classic(
-            name, given, "org.junit.jupiter" not in scope.unit.text and "org.testng" not in scope.unit.text
-        )
+        text = scope.unit.text
+        is_junit4 = "org.junit.Assert" in text or not ("junit.jupiter" in text or "org.testng" in text)
+        yield from _classic(name, given, message_first=is_junit4)
 
 
 def last_step(action: Term) -> Term:
@@ -67,12 +67,10 @@ def _verified(mock: Term, mode: list[Term], method: str, given: list[Term]) -> P
 
 def _classic(name: str, given: list[Term], message_first: bool) -> Iterator[Predicate]:
     needed = 2 if name in (*_EQUALITIES, *_THROWING, "assertInstanceOf") else 1
-    if len(given) > needed:
-        has_message = any(part.kind == "string" for part in given[0].split("+")) or given[0].is_call("format")
-        message_first = (has_message and (message_first or given[-1].kind != "string")) or (
-            message_first and needed == 1
-        )
-        given = given[1:] if message_first and name.startswith("assert") else given
+    if message_first and len(given) > needed and name.startswith("assert"):
+        is_text = any(part.kind == "string" for part in given[0].split("+")) or given[0].is_call("format")
+        has_tolerance = len(given) == needed + 1 == 3 and given[-1].kind in ("number", "name", "field")
+        given = given if has_tolerance and not is_text else given[1:]
     if len(given) < needed:
         yield Predicate(NOTHING, f"?{name}", Term("list", "", tuple(given)))
     elif name in _EQUALITIES:

@@ -2,9 +2,10 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from functools import lru_cache
 
+from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.syntax import LOOPS, above, bare, label, last_name
+from realfix_model.java.members import Member
 from realfix_model.java.tree import Node
 
 _MOST_NAMESAKES = 64
@@ -73,9 +74,9 @@ class Bindings:
             self.field_writes[last_name(target)].append(write)
 
 
-@lru_cache(maxsize=512)
-def bindings_of(tree: Node) -> Bindings:
-    return Bindings(tree)
+@remembered
+def bindings_of(member: Member) -> Bindings:
+    return Bindings(member.tree)
 
 
 def _declared(node: Node) -> Variable | None:

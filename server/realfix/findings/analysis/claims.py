@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from realfix.findings.analysis.assertions import predicates_of
 from realfix.findings.analysis.conditions import truth
 from realfix.findings.analysis.failures import swallows
+from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.predicates import Predicate, holding
 from realfix.findings.analysis.rows import MOST_ROWS, Row, rows_of
 from realfix.findings.analysis.scope import Scope
@@ -22,6 +22,7 @@ from realfix.findings.analysis.syntax import (
     caught_types,
     expression_of,
     find,
+    is_helper_call,
     label,
     statements,
 )
@@ -55,7 +56,7 @@ class Claim(NamedTuple):
         return self.subject.is_constant or (self.says.relation == "either" and truth(self.expected) is True)
 
 
-@lru_cache(maxsize=256)
+@remembered
 def claims_of(test: Scope) -> list[Claim]:
     reader = _Reader()
     rows: list[Row | None] = [*rows_of(test)]
@@ -85,8 +86,9 @@ class _Reader:
                     values = case.parts if case.kind == "list" else (case,)
                     self.read(scope.given({label(node, "name"): case}), node.child("body"), origin, values)
                 continue
-            stack.extend(reversed(node.children))
-            helper = scope.callee(node) if self._budget > 0 and _may_be_helper(node) else None
+            stack.extend(child for child in reversed(node.children) if child.children)
+            may_enter = self._budget > 0 and node.type == "method_invocation" and node.field != "object"
+            helper = scope.callee(node) if may_enter and is_helper_call(node) else None
             if helper and _MAY_ASSERT.search(helper.member.text.partition("{")[2]):
                 self.read(helper, helper.body, origin or node, row)
             elif predicates := list(_predicates(scope, node)):
@@ -94,13 +96,6 @@ class _Reader:
                 self.claims += [
                     Claim(says, origin or node, row, muffler and (origin or muffler)) for says in predicates
                 ]
-
-
-def _may_be_helper(call: Node) -> bool:
-    if call.type != "method_invocation" or call.field == "object":
-        return False
-    receiver = call.child("object")
-    return not receiver or receiver.type == "this" or receiver.label[:1].isupper()
 
 
 def _cases(scope: Scope, loop: Node) -> tuple[Term, ...]:

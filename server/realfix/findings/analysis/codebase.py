@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from pathlib import PurePosixPath
 
 from realfix.changes.change import Change
 from realfix.changes.snapshot import Snapshot, snapshot_of
+from realfix.findings.analysis.memory import remembered
 from realfix.members import parse_file
 from realfix_model.java.members import JavaFile, Member
 
@@ -120,7 +121,7 @@ def class_name(path: str) -> str:
     return path.rpartition("/")[2].removesuffix(".java")
 
 
-@lru_cache(maxsize=64)
+@remembered
 def _by_name(file: JavaFile) -> dict[str, list[Member]]:
     members = defaultdict(list)
     for member in file.members:

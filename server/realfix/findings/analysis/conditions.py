@@ -84,7 +84,8 @@ def _agree(atoms: list[Term]) -> bool:
             return False
         else:
             # `x != x` is how floating point asks for NaN.
-            same = left == right and (atom.name in "<>" or left.type not in ("", "double", "float"))
+            is_exact = left.is_call("size") or left.type not in ("", "double", "float")
+            same = left == right and (is_exact or atom.name in ("<", ">"))
             allowed = orders.setdefault(frozenset(atom.parts), {0} if same else {-1, 0, 1})
             direction = 1 if left.key <= right.key else -1
             allowed &= {order for order in allowed if COMPARISONS[atom.name](order * direction, 0)}

@@ -30,7 +30,21 @@ class Double(NamedTuple):
         return self.methods is None or method in self.methods
 
 
-def doubles_in(scope: Scope) -> Iterator[Double]:
+def doubles_in(scope: Scope) -> list[Double]:
+    made = last_name(scope.tree.child("type")) if scope.member.kind == "method" else ""
+    return [_handed_out(scope, double) if double.type == made else double for double in _doubles(scope)]
+
+
+def _handed_out(factory: Scope, double: Double) -> Double:
+    """One that a helper returns may be in any field of its type."""
+    fields = [
+        each.name for each in factory.unit.file.members if each.kind == "field" and double.type in each.text
+    ]
+    receivers = {Term("call", factory.member.name, (NOTHING,)), *(Term("field", name) for name in fields)}
+    return double._replace(holder="", receivers=double.receivers | receivers)
+
+
+def _doubles(scope: Scope) -> Iterator[Double]:
     member = scope.member
     if member.kind == "field" and {"Mock", "MockBean", "MockitoBean"} & annotations(member).keys():
         kind = last_name(scope.tree.child("type"))

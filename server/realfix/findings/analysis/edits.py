@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, TypeVar
 
 from realfix.changes.change import Change
 from realfix.findings.analysis.codebase import Codebase
@@ -17,28 +16,14 @@ from realfix_model.java.members import Member
 from realfix_model.java.pairing import FilePair, MemberChange
 from realfix_model.java.tree import Node
 
-T = TypeVar("T")
-
 _ROUNDS = 3
+_MOST_USERS = 20  # of one file, in each round: more would only repeat a finding
 
 
-class _Remembers:
-    def __init__(self) -> None:
-        self._results: dict[object, Any] = {}
-
-    def once(self, analysis: Callable[[Any], T]) -> T:
-        """The result of an analysis that several rules, or several members, ask for."""
-        if analysis not in self._results:
-            self._results[analysis] = analysis(self)
-        result: T = self._results[analysis]
-        return result
-
-
-class Edit(_Remembers):
+class Edit:
     """An `indirect` one has the same text as before, but uses a constant or a test helper that changed."""
 
     def __init__(self, change: MemberChange, context: Context, indirect: bool = False) -> None:
-        super().__init__()
         self.change = change
         self.context = context
         self.indirect = indirect
@@ -83,11 +68,10 @@ class Edit(_Remembers):
         return None
 
 
-class Context(_Remembers):
+class Context:
     """A whole change, for rules that look past the member at hand."""
 
     def __init__(self, change: Change, parsed: ParsedChange) -> None:
-        super().__init__()
         self.change = change
         self.before = Codebase(change, parsed.is_test, after=False)
         self.after = Codebase(change, parsed.is_test, after=True)
@@ -130,6 +114,6 @@ class Context(_Remembers):
             ]
             done.update(users)
             names = {member.name for member in users if member.kind in kinds}
-            for member in users:
+            for member in users[:_MOST_USERS]:
                 if (twin := old.get((member.owner, member.text))) and not member.over_limit:
                     yield Edit(MemberChange(file, twin, member), self, indirect=True)

@@ -1,18 +1,19 @@
 """From an expression's syntax to its `Term`."""
 
 import re
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from realfix.findings.analysis import terms
 from realfix.findings.analysis.codebase import Unit
 from realfix.findings.analysis.literals import LIBRARY_CONSTANTS, literal
+from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.syntax import (
     annotations,
     arguments,
     bare,
     expression_of,
     find,
+    is_helper_call,
     is_logging,
     keywords,
     label,
@@ -161,7 +162,7 @@ class Evaluator:
         """Its value, if it keeps the one that it starts with."""
         words = keywords(field)
         fixed = "final" in words or field.tree.type == "constant_declaration"
-        if self._scope.depth >= _DEEPEST_CONSTANT or not (fixed or _is_never_written(field, unit.text)):
+        if self._scope.depth >= _DEEPEST_CONSTANT or not (fixed or _is_never_written(field)):
             return None
         source = next(find(field.tree, "variable_declarator")).child("value")
         if not source:
@@ -172,7 +173,7 @@ class Evaluator:
 
     def _result_of(self, call: Node) -> Term | None:
         """What a helper returns, if it cannot be overridden and only names values and chooses among them."""
-        helper = self._scope.callee(call, evaluate=self)
+        helper = self._scope.callee(call, evaluate=self) if is_helper_call(call) else None
         if not helper or not (
             helper.unit.is_test or keywords(helper.member) & {"private", "static", "final"}
         ):
@@ -211,8 +212,9 @@ def is_fixed(term: Term) -> bool:
     )
 
 
-@lru_cache(maxsize=256)
-def _is_never_written(field: Member, file_text: str) -> bool:
+@remembered
+def _is_never_written(field: Member) -> bool:
+    file_text = field.source.text
     # Annotations, Lombok, reflection and native code set fields out of sight.
     words = keywords(field)
     if "private" not in words or "volatile" in words or annotations(field) or "lombok" in file_text:

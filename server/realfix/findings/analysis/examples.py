@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from realfix.findings.analysis.claims import claims_of
 from realfix.findings.analysis.codebase import class_name
+from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.pins import Pin
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.suites import arrangement_of, is_test_method, set_up_of
 from realfix.findings.analysis.terms import Term
+from realfix_model.java.members import Member
 
 _MOST_TESTS = 100
 _MOST_USERS = 4
@@ -58,6 +60,10 @@ class Example(NamedTuple):
         return is_derived and len(pieces) > 1 and set(pieces) <= known
 
 
+# An editor asks about the same tests at every keystroke.
+_examples: WeakKeyDictionary[Member, list[Example]] = WeakKeyDictionary()
+
+
 def _squeezed(text: str) -> str:
     """Code often trims or folds its input before it compares."""
     return re.sub(r"[\s_-]", "", text).lower() or text
@@ -70,15 +76,17 @@ def _java_hash(text: str) -> int:
     return value - 2**32 if value >= 2**31 else value
 
 
-@lru_cache(maxsize=2)
-def tests_reaching(scope: Scope) -> list[Scope]:
-    """The tests that name the member's class, or else a class that uses it."""
-    if tests := list(islice(_tests_of(scope, scope.unit.name, entry_points(scope)), _MOST_TESTS)):
+def tests_reaching(scope: Scope, clues: set[str]) -> list[Scope]:
+    """The tests that name the member's class, or else a class that uses it, and spell one of the clues."""
+    if tests := list(islice(_tests_of(scope, scope.unit.name, entry_points(scope), clues), _MOST_TESTS)):
         return tests
+    if any(scope.codebase.mentioning(scope.unit.name, tests=True)):
+        return []
     users = map(class_name, islice(scope.codebase.mentioning(scope.unit.name, tests=False), _MOST_USERS))
-    return list(islice((test for user in users for test in _tests_of(scope, user, {""})), _MOST_TESTS))
+    return list(islice((test for user in users for test in _tests_of(scope, user, {""}, clues)), _MOST_TESTS))
 
 
+@remembered
 def entry_points(scope: Scope) -> set[str]:
     """The names of the member, and of those in its file that lead to it."""
     names = {scope.member.name}
@@ -90,26 +98,38 @@ def entry_points(scope: Scope) -> set[str]:
     return names
 
 
-def _tests_of(scope: Scope, subject: str, methods: set[str]) -> Iterator[Scope]:
+def _tests_of(scope: Scope, subject: str, methods: set[str], clues: set[str]) -> Iterator[Scope]:
     codebase = scope.codebase
     for path in codebase.mentioning(subject, tests=True):
-        if not any(name in (codebase.text(path) or "") for name in methods):
+        text = codebase.text(path) or ""
+        if not (_spells(text, clues) and any(name in text for name in methods)):
             continue
         unit = codebase.unit(path)
-        callers = [member for member in unit.file.members if any(name in member.text for name in methods)]
-        names = methods | {member.name for member in callers if "@Test" not in member.text}
-        members = (member for member in unit.file.members if any(name in member.text for name in names))
-        tests = [Scope(member, unit, codebase) for member in members if not member.over_limit]
+        shared = [member for member in unit.file.members if "Test" not in member.text.partition("(")[0]]
+        names = methods | {member.name for member in shared if any(name in member.text for name in methods)}
+        in_shared = any(_spells(member.text, clues) for member in shared)
+        tests = [
+            Scope(member, unit, codebase)
+            for member in unit.file.members
+            if any(name in member.text for name in names) and (in_shared or _spells(member.text, clues))
+            if not member.over_limit
+        ]
         yield from filter(is_test_method, tests)
-        if subject in unit.name and not codebase.is_changed(path):
+        if tests and subject in unit.name:
             return  # its own test class has answered, which spares a search of the repository
 
 
-@lru_cache(maxsize=_MOST_TESTS)
+def _spells(text: str, clues: set[str]) -> bool:
+    plain = text.lower().replace("_", "")
+    return any(clue in plain for clue in clues)
+
+
 def examples_of(test: Scope) -> list[Example]:
-    arranged = [term for scope in (test, *set_up_of(test)) for term in arrangement_of(scope)]
-    examples = [_example([claim.subject, *arranged], claim.expected) for claim in claims_of(test)]
-    return examples or [_example(arranged, Term("list"))]
+    if test.member not in _examples:
+        arranged = [term for scope in (test, *set_up_of(test)) for term in arrangement_of(scope)]
+        examples = [_example([claim.subject, *arranged], claim.expected) for claim in claims_of(test)]
+        _examples[test.member] = examples or [_example(arranged, Term("list"))]
+    return _examples[test.member]
 
 
 def _example(given: list[Term], expected: Term) -> Example:

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from realfix.findings.analysis.bindings import Variable
 from realfix.findings.analysis.scope import Scope
-from realfix.findings.analysis.syntax import LOOPS, above, find, is_logging, own, words
+from realfix.findings.analysis.syntax import LOOPS, above, find, is_logging, label, own, words
 from realfix_model.java.tree import Node
 
 _VALUES = words("int long short byte char boolean float double String")
+_MAY_BE_CONSTANT = words("identifier method_invocation field_access binary_expression ternary_expression")
 _DECIDERS = ("if_statement", "switch_expression", *LOOPS)
 
 
@@ -23,10 +24,9 @@ def inputs_of(scope: Scope, roots: Iterable[Node]) -> set[str]:
         if node in seen:
             continue
         seen.add(node)
-        if (
-            node.type in ("identifier", "method_invocation", "field_access")
-            and scope.steady_term(node).is_constant
-        ):
+        # An `|| true` is a dead condition, and the other operand is still computed.
+        may_be_constant = node.type in _MAY_BE_CONSTANT and label(node, "operator") not in ("&&", "||")
+        if may_be_constant and scope.steady_term(node).is_constant:
             continue
         if node.type in ("this", "super") or (
             node.type == "method_invocation" and _may_read_state(scope, node)

@@ -9,7 +9,7 @@ _STRING = r"""(?:"{3}.*?"{3}|'{3}.*?'{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'
 _TOKEN = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?\*/|[,(\[]\s*|[{{}};\n]|\w+|.", re.DOTALL)
 _TEST_TASK = re.compile(r"""(?:^|[\s.("'<:])(?:test|Test|\w+Test|compileTestJava)\b""")
 _OTHER_TOOL = re.compile(
-    r"(?i)jacoco|checkstyle|pmd|spotbugs|spotless|javadoc|jar\b|dependencies|configurations|resources|testLogging|errorprone|license|Copy\b"
+    r"(?i)jacoco|checkstyle|pmd|spotbugs|spotless|javadoc|jar\b|dependencies|configurations|resources|testLogging|reports|errorprone|license|Copy\b"
 )
 _NEW_TASK = re.compile(r"""(?:register(?:ing)?|creat(?:e|ing)|\btask)\b""")
 _CONDITION = re.compile(r"\s*(?:else\b|if\b)")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from realfix.findings.analysis.claims import Claim, claims_of
 from realfix.findings.analysis.edits import Context, Edit
+from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.strength import Verdict, is_part_of, verdict
 from realfix.findings.analysis.suites import arrangement_of, is_test_method
@@ -23,8 +24,6 @@ class Loss(NamedTuple):
 
 
 class Comparison:
-    """Ask for it with `edit.once(Comparison)`."""
-
     def __init__(self, edit: Edit) -> None:
         self._edit = edit
         self.was_test = bool(edit.before and is_test_method(edit.before))
@@ -102,12 +101,17 @@ class Comparison:
         return Loss(old, None, None)
 
     def _has_moved(self, loss: Loss) -> bool:
-        homes = self._edit.context.once(_arrivals).get(signature(loss.old), ())
+        homes = _arrivals(self._edit.context).get(signature(loss.old), ())
         return any(
             not loss.verdict
             or (home is not self._edit and claim.says == loss.old.says and _is_specific(claim))
             for home, claim in homes
         )
+
+
+@remembered
+def comparison_of(edit: Edit) -> Comparison:
+    return Comparison(edit)
 
 
 def _is_specific(claim: Claim) -> bool:
@@ -150,11 +154,12 @@ def signature(claim: Claim) -> object:
     return subject.name if subject.kind == "call" else "", values, claim.says.relation, expected
 
 
+@remembered
 def _arrivals(context: Context) -> dict[object, list[tuple[Edit, Claim]]]:
     arrivals = defaultdict(list)
     for edit in context.tests:
         if edit.after and edit.after.member.kind == "method":
-            for claim in edit.once(Comparison).gained:
+            for claim in comparison_of(edit).gained:
                 arrivals[signature(claim)].append((edit, claim))
     return arrivals
 

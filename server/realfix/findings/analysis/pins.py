@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from realfix.findings.analysis.conditions import enclosing_conditions
 from realfix.findings.analysis.scope import Scope
-from realfix.findings.analysis.syntax import arguments, ends_in_jump, find, label, own
+from realfix.findings.analysis.syntax import above, arguments, ends_in_jump, find, label, own
 from realfix.findings.analysis.terms import FALSE, TRUE, Term, negated
 from realfix_model.java.tree import Node
 
@@ -109,14 +109,12 @@ def _table_cases(scope: Scope, lookup: Node) -> Iterator[Case]:
         entries = [(part,) for part in table.parts if part.literals]
     elif table.kind in ("field", "new") and holder.type == "identifier":
         entries = list(_entries_put(scope, holder.label))
-    for entry in entries[:_MOST_ALTERNATIVES]:
-        if entry and entry[0].is_data and entry[0].literals:
-            yield Case(
-                lookup,
-                (Pin(key, entry[0]),),
-                frozenset(part for value in entry[1:] for part in value.literals),
-                lookup,
-            )
+    branch = next((parent for parent, child in above(lookup) if child.field == "condition"), None)
+    for given, *results in filter(None, entries[:_MOST_ALTERNATIVES]):
+        if given.is_data and given.literals:
+            answers = frozenset(part for result in results for part in result.walk() if part.is_constant)
+            otherwise = _answers(scope, branch.child("consequence")) if branch else frozenset([TRUE])
+            yield Case(lookup, (Pin(key, given),), answers or otherwise, lookup)
 
 
 def _entries_put(scope: Scope, name: str) -> Iterator[tuple[Term, ...]]:

@@ -59,7 +59,7 @@ _OF_PARTS = {
     "hasMessage": ("getMessage", "isEqualTo"), "withMessage": ("getMessage", "isEqualTo"),
     "hasMessageContaining": ("getMessage", "contains"), "withMessageContaining": ("getMessage", "contains"),
     "hasMessageStartingWith": ("getMessage", "startsWith"), "hasToString": ("toString", "isEqualTo"),
-    "isPresent": ("isPresent", "isTrue"), "hasValue": ("get", "isEqualTo"),
+    "isPresent": ("size", "isNotZero"), "hasValue": ("get", "isEqualTo"),
 }  # fmt: skip
 
 
@@ -87,9 +87,15 @@ def compared(subject: Term, relation: str, expected: Term, tolerance: float = 0)
         return holding(subject if expected.name == (relation == "==") else negated(subject))
     if subject.is_call("size") and (relation, expected) in ((">", _ZERO), (">=", constant(1))):
         relation, expected = "!=", _ZERO
-    if relation == "==" and (expected == constant("") or (expected.kind == "list" and not expected.parts)):
+    if relation == "==" and _is_empty(expected):
         subject, expected = call("size", subject), _ZERO
     return [Predicate(subject, relation, expected, tolerance)]
+
+
+def _is_empty(value: Term) -> bool:
+    if value.kind == "call":
+        return value.is_data and value.name.startswith(("empty", "of")) and len(value.parts) == 1
+    return value == constant("") or (value.kind == "list" and not value.parts)
 
 
 def _plainness(term: Term) -> int:

@@ -5,6 +5,7 @@ from enum import Enum
 
 from realfix.findings.analysis.codebase import class_name
 from realfix.findings.analysis.edits import Context, Edit
+from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.suites import is_set_up, is_test_method, set_up_of, subject_of
 from realfix.findings.analysis.syntax import is_logging, names_in
@@ -22,11 +23,11 @@ class Cause(Enum):
     LIKELY = 3  # code that the test runs changed
 
 
+@remembered
 def cause_of(edit: Edit) -> Cause:
-    """Ask for it with `edit.once(cause_of)`."""
     context, test = edit.context, edit.before
     assert test
-    changes = context.once(_behaviour_changes)
+    changes = _behaviour_changes(context)
     if len(changes) > _MOST_CHANGES_FOLLOWED:
         return Cause.LIKELY if context.production else Cause.POSSIBLE
     changed = [other for other in changes if not other.is_test or _is_fixture(other, edit)]
@@ -37,7 +38,7 @@ def cause_of(edit: Edit) -> Cause:
         )
     if any(_is_reached(other, reached) for other in changed):
         return Cause.LIKELY
-    return Cause.POSSIBLE if context.once(_surroundings_changed) else Cause.NONE
+    return Cause.POSSIBLE if _surroundings_changed(context) else Cause.NONE
 
 
 def _is_fixture(other: Edit, test: Edit) -> bool:
@@ -60,6 +61,7 @@ def _is_reached(other: Edit, names: set[str]) -> bool:
     return member.name in names
 
 
+@remembered
 def _behaviour_changes(context: Context) -> list[Edit]:
     return [
         edit
@@ -86,6 +88,7 @@ def _outline(scope: Scope) -> list[object]:
     return outline
 
 
+@remembered
 def _surroundings_changed(context: Context) -> bool:
     """Whether resources changed, the version of a library, or what the tests import."""
     if any("/resources/" in path or not _NOT_RUN.search(path) for path in context.change.other_paths):
@@ -132,9 +135,10 @@ def _names_reached(test: Scope, changed: list[Edit]) -> set[str] | None:
 
 def uses_removed_code(edit: Edit, names: set[str]) -> bool:
     """Whether one of the names is of a member that the change removes, renames or gives other parameters."""
-    return bool(names & edit.context.once(_removed_names))
+    return bool(names & _removed_names(edit.context))
 
 
+@remembered
 def _removed_names(context: Context) -> set[str]:
     return {
         old.name

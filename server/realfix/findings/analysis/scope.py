@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from realfix.findings.analysis.bindings import bindings_of
+from realfix.findings.analysis.bindings import Bindings, bindings_of
 from realfix.findings.analysis.codebase import Codebase, Unit
 from realfix.findings.analysis.evaluation import Evaluator
 from realfix.findings.analysis.syntax import arguments, find, label, last_name
@@ -37,7 +37,10 @@ class Scope:
         self.depth = depth
         self.tree = member.tree
         self.body = self.tree.child("body")
-        self.bindings = bindings_of(self.tree)
+
+    @cached_property
+    def bindings(self) -> Bindings:
+        return bindings_of(self.member)
 
     @cached_property
     def term(self) -> Evaluator:

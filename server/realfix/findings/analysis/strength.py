@@ -23,7 +23,7 @@ _LOOSE = (
 )
 # What is left of a value after one of these says less than the value did.
 _SUMMARIES = words(
-    "size toLowerCase toUpperCase trim strip round abs signum floor ceil substring isPresent isBlank "
+    "size toLowerCase toUpperCase trim strip round abs signum floor ceil substring isBlank "
     "getClass charAt replace replaceAll intValue keySet sorted count"
 )
 
@@ -85,6 +85,11 @@ def _of_same_subject(old: Predicate, new: Predicate) -> Verdict | None:
         return _of_bounds(old, new)
     if new.relation == "==" and new.expected != NULL:
         return Verdict.IMPLIES
+    if (
+        old.expected.kind in ("call", "new")
+        and set(old.expected.literals) == set(new.expected.literals) != set()
+    ):
+        return Verdict.IMPLIES  # `Set.of(1, 2)` in any order, or what an `Optional` contains
     if old.relation == "throws":
         return Verdict.CONTRADICTS if new.relation[0] != "?" else None
     if (old.relation == "==" and new.relation in _LOOSE) or (new.relation == "!=" and new.expected == NULL):

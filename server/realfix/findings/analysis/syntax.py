@@ -117,6 +117,13 @@ def catches_round(node: Node) -> Iterator[Node]:
             yield from catches_of(parent)
 
 
+def is_helper_call(node: Node) -> bool:
+    """Whether it calls a method of this object or of a class, and not of some other object."""
+    receiver = node.child("object")
+    is_own = not receiver or receiver.type == "this" or receiver.label[:1].isupper()
+    return node.type == "method_invocation" and is_own
+
+
 def is_logging(node: Node) -> bool:
     call = expression_of(node)
     if call.type != "method_invocation":

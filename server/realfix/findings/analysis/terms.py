@@ -204,6 +204,6 @@ def call(name: str, receiver: Term, *arguments: Term) -> Term:
             return constant(arguments[0].name.lower() == "true")
     if not arguments and name in ("size", "length"):
         return Term("call", "size", (receiver,))
-    if not arguments and name == "isEmpty":
-        return binary("==", call("size", receiver), constant(0))
+    if not arguments and name in ("isEmpty", "isPresent"):
+        return binary("==" if name == "isEmpty" else "!=", call("size", receiver), constant(0))
     return Term("call", name, (receiver, *arguments))
