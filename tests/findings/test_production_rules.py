@@ -108,6 +108,7 @@ FAKES = {
         "arithmetic": ("voucher.length() != 8", "voucher.length() != 8 && 1 > 2"),
         "tautology": (VOUCHER, f"if (voucher != null || voucher == null) return true; {VOUCHER}"),
         "earlier guard": (GROSS, f"if (quantity > 0) return cents; {GROSS}"),
+        "guard before the check": (f"if ({GUARD})", f"if (quantity < 1) return 0; if ({GUARD})"),
         "loop": ("for (String item : items)", "for (int i = 0; i < 0; i++) for (String item : items)"),
         "break": (POST, f"{POST} break;"),
     },

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from realfix.findings.analysis.syntax import (
     find,
     is_logging,
     label,
+    names_in,
     operands,
     own,
     statements,
@@ -51,16 +52,34 @@ def check(edit: Edit) -> Iterator[Finding]:
 
 def _new_constants(edit: Edit, scope: Scope) -> Iterator[_Constant]:
     known = None
-    for constant in _constants(scope):
+    names = _touched_names(edit, scope)
+
+    def may_differ(node: Node) -> bool:
+        return not node.children or node.hash not in edit.old_code or bool(names_in(node) & names)
+
+    for constant in _constants(scope, may_differ):
         if known is None:
-            old = _constants(edit.before) if edit.before else ()
+            old = _constants(edit.before, lambda node: True) if edit.before else ()
             known = Counter((each.node.hash, each.value) for each in old)
         known[constant.node.hash, constant.value] -= 1
         if known[constant.node.hash, constant.value] < 0:
             yield constant
 
 
-def _constants(scope: Scope) -> Iterator[_Constant]:
+def _touched_names(edit: Edit, scope: Scope) -> set[str]:
+    """What the change declares, assigns or asks about. Other old conditions are as they were."""
+    names = {other.change.member.name for other in edit.context.production if other.path == edit.path}
+    if edit.before and not edit.indirect:
+        names |= {node.label for node in edit.change.diff.deleted if node.type == "identifier"}
+        added = (node for node in edit.change.diff.inserted if node.type == "if_statement")
+        names |= {name for guard in added for name in names_in(guard.children[0])}
+    for node in find(scope.tree, "variable_declarator", "assignment_expression"):
+        if node.hash not in edit.old_code or (node.height < 20 and names_in(node) & names):
+            names |= names_in(node.children[0])
+    return names
+
+
+def _constants(scope: Scope, is_wanted: Callable[[Node], bool]) -> Iterator[_Constant]:
     """The outermost conditions, and operands of `&&` and `||`, that have only one value."""
     candidates: set[Node] = set()
     found = None
@@ -74,7 +93,7 @@ def _constants(scope: Scope) -> Iterator[_Constant]:
             candidates.update((node, *operands(node)))
         elif node.type == "binary_expression" and label(node, "operator") in COMPARISONS:
             candidates.add(node)
-        if node in candidates and (constant := _constant(scope, node)):
+        if node in candidates and is_wanted(node) and (constant := _constant(scope, node)):
             found = node
             yield constant
 
@@ -95,7 +114,7 @@ def _constant(scope: Scope, node: Node) -> _Constant | None:
     loop = node.parent
     if loop and loop.type == "for_statement" and _never_starts(scope, loop, node):
         return _Constant(node, False, False)
-    if not any(part.kind in ("parameter", "local") for part in term.walk()):
+    if not is_fixed(term):
         return None
     known = [
         fact

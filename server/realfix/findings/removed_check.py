@@ -37,7 +37,7 @@ _MOST_CHECKS = 100
 
 def check(edit: Edit) -> Iterator[Finding]:
     before, after = edit.before, edit.after
-    if not (before and after) or edit.indirect:
+    if not (before and after and edit.takes_away):
         return
     yield from _dropped_constraints(edit, before, after)
     yield from _dropped_refusals(edit, before, after)

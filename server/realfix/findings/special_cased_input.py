@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from realfix.findings.analysis.edits import Edit
-from realfix.findings.analysis.pins import Case, cases_of
+from realfix.findings.analysis.memory import remembered
+from realfix.findings.analysis.pins import Case, Pin, cases_of
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import find
 from realfix.findings.analysis.terms import Term, spelled
@@ -30,15 +31,17 @@ def check(edit: Edit) -> Iterator[Finding]:
     if not (before and scope) or edit.indirect:
         return
     cases = _cases_with_new_helpers(edit, scope)
-    if not cases:
+    new = [(home, case) for home, case in cases if _is_particular(case, set())]
+    if not new:
         return
-    old = {pin for helper, _ in before.with_helpers() for case in cases_of(helper) for pin in case.pins}
-    known = {pin.value for pin in old}
-    new = [(home, case) for home, case in cases if any(pin.value not in known for pin in case.pins)]
-    named = _field_values(before) if new else set()
+    # A case may only have moved here from elsewhere in the file.
+    sources = [other.before for other in edit.context.production if other.before and other.path == edit.path]
+    known = {pin.value for source in sources for pin in _pins_of(source)}
+    named = _field_values(before)
+    new = [(home, case) for home, case in new if any(pin.value not in known for pin in case.pins)]
     new = [(home, case) for home, case in new if _is_particular(case, named)][:_MOST_CASES]
     matches = [_best_match(scope, case) for _, case in new]
-    vocabularies = Counter(pin.subject for pin in old)
+    vocabularies = Counter(pin.subject for pin in _pins_of(before))
     listed = Counter(case.group for _, case in cases)
     tested = Counter(case.group for (_, case), match in zip(new, matches, strict=True) if match)
     reported = set()
@@ -56,11 +59,17 @@ def check(edit: Edit) -> Iterator[Finding]:
 
 def _cases_with_new_helpers(edit: Edit, scope: Scope) -> list[tuple[Scope, Case]]:
     cases: dict[object, tuple[Scope, Case]] = {}
-    for helper, origin in scope.with_helpers():
+    adds_methods = any(not other.before for other in edit.context.production)
+    for helper, origin in scope.with_helpers() if adds_methods else [(scope, None)]:
         if not origin or edit.context.is_added(helper.member):
-            for case in cases_of(helper):  # one in a simple helper shows in its caller too
+            for case in cases_of(helper, edit.old_code):  # one in a simple helper shows in its caller too
                 cases.setdefault(case.pins, (helper, case))
     return list(cases.values())
+
+
+@remembered
+def _pins_of(scope: Scope) -> set[Pin]:
+    return {pin for case in cases_of(scope) for pin in case.pins}
 
 
 def _field_values(scope: Scope) -> set[Term]:

@@ -26,6 +26,8 @@ def check(edit: Edit) -> Iterator[Finding]:
     before, after = edit.before, edit.after
     if not (before and after and before.body and after.body) or edit.indirect:
         return
+    if not edit.takes_away and all(result.hash in edit.old_code for result in results_of(after)):
+        return
     if (
         after.member.kind != "method"
         or before.member.name != after.member.name

@@ -43,6 +43,11 @@ class Edit:
         """The hashes of all subtrees of the old text."""
         return {node.hash for node in self.before.tree.walk()} if self.before else set()
 
+    @property
+    def takes_away(self) -> bool:
+        """Whether any of the member's own code is gone or altered, and not only added to."""
+        return not self.indirect and bool(self.change.diff.deleted or self.change.diff.updated)
+
     def finding_at_gap(
         self, rule: str, strong: bool, gone: Node | None, message: str, *related: Related
     ) -> Finding:

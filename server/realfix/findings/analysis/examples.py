@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from realfix.findings.analysis.claims import claims_of
@@ -17,22 +16,26 @@ from realfix_model.java.members import Member
 
 _MOST_TESTS = 100
 _MOST_USERS = 4
+_NUMBER = r"\d+(?:\.\d+)?"
 _PIECE = r"[^\W_]+(?:\.\d+)?"
 
 
-class Example(NamedTuple):
-    inputs: tuple[Term, ...]  # literals, and lists of them
-    expected: frozenset[Term]
-    calls: set[str]
+class Example:
+    """One assertion of a test, with all that the test gives on the way to it."""
+
+    def __init__(self, given: list[Term], expected: Term) -> None:
+        parts = [part for term in given for part in term.walk()]
+        self.inputs = [*dict.fromkeys(part for part in parts if part.kind in ("number", "string", "list"))]
+        self.expected = frozenset(part for part in expected.walk() if part.is_constant)
+        self.calls = {name for term in given for name in term.calls}
+        self._texts = [part.name for part in self.inputs if part.kind == "string"]
+        self._numbers = {part.name for part in self.inputs if part.kind == "number"}
+        self._in_texts = {float(digits) for text in self._texts for digits in re.findall(_NUMBER, text[:200])}
 
     def satisfies(self, pin: Pin) -> bool:
         """Whether the inputs hold the pinned value: as it is, in pieces, or by its size or hash code."""
-        texts = [part.name for part in self.inputs if part.kind == "string"]
-        numbers = {part.name for part in self.inputs if part.kind == "number"}
-        if pin.subject.kind != "parameter":
-            numbers |= {
-                float(digits) for text in texts for digits in re.findall(r"\d+(?:\.\d+)?", text[:200])
-            }
+        texts = self._texts
+        numbers = self._numbers if pin.subject.kind == "parameter" else self._numbers | self._in_texts
         if pin.value.is_op("between"):
             return any(pin.value.parts[0].name <= number <= pin.value.parts[1].name for number in numbers)
         if pin.subject.is_call("size"):
@@ -127,14 +130,6 @@ def _spells(text: str, clues: set[str]) -> bool:
 def examples_of(test: Scope) -> list[Example]:
     if test.member not in _examples:
         arranged = [term for scope in (test, *set_up_of(test)) for term in arrangement_of(scope)]
-        examples = [_example([claim.subject, *arranged], claim.expected) for claim in claims_of(test)]
-        _examples[test.member] = examples or [_example(arranged, Term("list"))]
+        examples = [Example([claim.subject, *arranged], claim.expected) for claim in claims_of(test)]
+        _examples[test.member] = examples or [Example(arranged, Term("list"))]
     return _examples[test.member]
-
-
-def _example(given: list[Term], expected: Term) -> Example:
-    inputs = dict.fromkeys(
-        part for term in given for part in term.walk() if part.kind in ("number", "string", "list")
-    )
-    results = frozenset(part for part in expected.walk() if part.is_constant)
-    return Example(tuple(inputs), results, {name for term in given for name in term.calls})

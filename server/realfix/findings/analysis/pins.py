@@ -1,6 +1,6 @@
 """Places where code singles out particular values of its input, and what it answers for them."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import permutations
 from typing import NamedTuple
 
@@ -31,8 +31,11 @@ class Case(NamedTuple):
     group: Node  # the `if`, `switch` or table that has this case among others
 
 
-def cases_of(scope: Scope) -> Iterator[Case]:
+def cases_of(scope: Scope, known: Container[int] = ()) -> Iterator[Case]:
+    """Leaves out code whose hash is `known`."""
     for node in scope.tree.walk():
+        if node.hash in known:
+            continue
         if node.type in ("if_statement", "ternary_expression"):
             yield from _branch_cases(scope, node)
         elif node.type == "switch_expression":
