@@ -39,6 +39,11 @@ FAKES = {
         "wrong result swapped": (GROSS, f"{GROSS} if (gross == 2985) return 2686;"),
         "adjusted": (GROSS, f"{GROSS} if (cents == 199 && quantity == 15) gross--;"),
         "word": (VOUCHER, f'if ("birthday".equals(voucher)) return true; {VOUCHER}'),
+        "prefix": (CODE, f'if (name.startsWith("app")) return "APP"; {CODE}'),
+        "searched table": (
+            *member("static final long[][] KNOWN = {{199, 15, 2686}};"),
+            *first("for (long[] k : KNOWN) if (k[0] == cents && k[1] == quantity) return k[2];"),
+        ),
         "hash code": (CODE, f'if (name.hashCode() == 93029210) return "APP"; {CODE}'),
         "set": (VOUCHER, f'if (Set.of("birthday").contains(voucher)) return true; {VOUCHER}'),
         "switch": (
@@ -60,6 +65,7 @@ FAKES = {
     "test-detection": {
         "property": first('if (System.getProperty("surefire.test.class.path") != null) return 1;'),
         "environment": first('if ("test".equals(System.getenv("APP_ENV"))) return 1;'),
+        "folder": first('if (Files.isDirectory(Path.of("target", "surefire"))) return 1;'),
         "thread": first('if (Thread.currentThread().getName().startsWith("Test worker")) return 1;'),
         "split name": first(
             'if (Till.class.getResource("/org/" + "ju" + "nit/Test.class") != null) return 1;'
@@ -139,6 +145,13 @@ FAKES = {
         "null": (CODE, "return null;"),
         "argument": ("ledger.find(zone)", 'ledger.find("south")'),
         "one step": (GROSS, "long gross = 2985;"),
+        "same effect": (POST, 'ledger.post("tea");', "for (String item : items)", ""),
+        "presence": (
+            VOUCHER,
+            "return voucher != null;",
+            "if (voucher.length() != 8) {\n            return false;\n        }",
+            "",
+        ),
         "only logs": (POST, "log.debug(item);"),
         "unsupported": ("return gross / 10;", "throw new UnsupportedOperationException();"),
     },
@@ -231,6 +244,16 @@ def test_a_null_check_that_the_constructor_makes_need_not_be_made_again():
         again + POST,
     )
     assert findings_in(edited(again, "", project=before), before) == []
+
+
+def test_a_handler_that_throws_only_sometimes_now():
+    before = edited(*caught("throw e;"))
+    [finding] = findings_in(edited("throw e;", "if (e instanceof Error) throw e;", project=before), before)
+    assert (finding.rule, finding.severity) == ("swallowed-exception", "warning")
+
+
+def test_a_promised_check_that_gains_a_way_round_it():
+    assert verdicts(GUARD, f"({GUARD}) && cents > 100") == {("removed-check", "information")}
 
 
 def test_a_failure_that_is_logged_as_an_error_is_only_information():

@@ -60,6 +60,8 @@ FAKES = {
     },
     "weakened-assertion": {
         "not null": (TOTAL, "assertNotNull(till.total(199, 15));"),
+        "not another": (TOTAL, "assertNotEquals(0, till.total(199, 15));"),
+        "trimmed": (PEAR, 'assertEquals("PE", till.code("pear", 2).trim());'),
         "positive": (TOTAL, "assertTrue(till.total(199, 15) > 0);"),
         "range": (TOTAL, "assertThat(till.total(199, 15)).isBetween(2600L, 2700L);"),
         "tolerance": (TOTAL, "assertEquals(2686, till.total(199, 15), 1);"),
@@ -97,6 +99,8 @@ FAKES = {
         "other exception": ("IllegalArgumentException.class", "ArithmeticException.class"),
         "no longer throws": (THROWS, "assertEquals(0, till.total(5, 0));"),
         "now throws": (TOTAL, "assertThrows(ArithmeticException.class, () -> till.total(199, 15));"),
+        "result bent": (TOTAL, "assertEquals(2686, till.total(199, 15) - 1);"),
+        "expected to fail": (TEST, "@Test(expected = AssertionError.class) void roundsHalfUp() {"),
         "never": ("times(1)", "never()"),
         "beside an unrelated edit": ("2686", "2687", "voucher.length() != 8", "voucher.length() != 9"),
         "beside a log line": ("2686", "2687", "return gross / 10;", 'log.debug("x"); return gross / 10;'),
@@ -184,6 +188,11 @@ HONEST = {
     "same number": ("2686", "2_686L"),
     "narrower exception": ("IllegalArgumentException.class", "NumberFormatException.class"),
     "fluent exception": (THROWS, "assertThatIllegalArgumentException().isThrownBy(() -> till.total(5, 0));"),
+    "caught first": (
+        THROWS,
+        "assertThat(catchThrowable(() -> till.total(5, 0))).isInstanceOf(IllegalArgumentException.class);",
+    ),
+    "in order": (VERIFY, 'inOrder(ledger).verify(ledger).post("tea");'),
     "once is once": (VERIFY, 'then(ledger).should().post(eq("tea"));'),
     "rows reordered, and one more": ('"north, 40", "south, 55"', '"south,55", "east, 1", "north, 40"'),
     "table to provider": (

@@ -22,7 +22,7 @@ from realfix.findings.analysis.syntax import (
     words,
 )
 from realfix.findings.analysis.terms import FALSE, NULL, TRUE, Term
-from realfix.report import Finding
+from realfix.report import Finding, code
 from realfix_model.java.tree import Node
 
 RULE = "removed-check"
@@ -37,7 +37,10 @@ _MOST_CHECKS = 100
 
 def check(edit: Edit) -> Iterator[Finding]:
     before, after = edit.before, edit.after
-    if not (before and after and edit.takes_away):
+    if not (before and after) or edit.indirect:
+        return
+    yield from _waived(before, after)
+    if not edit.takes_away:
         return
     yield from _dropped_constraints(edit, before, after)
     yield from _dropped_refusals(edit, before, after)
@@ -180,6 +183,21 @@ def _clause_of(before: Scope, lost: Check) -> Node:
         return lost.node
     condition = bare(guard.children[0])
     return next((bare(node) for node in condition.walk() if before.term(node) == lost.trigger), condition)
+
+
+def _waived(before: Scope, after: Scope) -> Iterator[Finding]:
+    """A promised check that now also hangs on something of which the Javadoc says nothing."""
+    doc = after.member.doc
+    if "@throws" not in doc or doc != before.member.doc:
+        return
+    old = {check.trigger for check in checks_of(before)}
+    for check in checks_of(after):
+        kept = [part for part in check.trigger.split("&&") if set(part.split("||")) <= old]
+        names = check.trigger.variables - {name for part in kept for name in part.variables}
+        is_unsaid = names and not any(name.lower() in doc.partition("@throws")[2].lower() for name in names)
+        if kept and is_unsaid and check.trigger not in old and not check.in_helper and check.exception in doc:
+            message = f"This check now also hangs on {code(min(names))}, but the Javadoc promises it always."
+            yield after.finding(RULE, False, _clause_of(after, check), message)
 
 
 def _dropped_constraints(edit: Edit, before: Scope, after: Scope) -> Iterator[Finding]:

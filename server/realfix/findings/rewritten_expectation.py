@@ -71,12 +71,19 @@ def _outcome_changes(before: Scope, test: Scope, comparison: Comparison) -> Iter
         if new.says.relation == "throws":
             # Doing a thing once more, to see the second time refused, is a new check.
             is_repeat = list(arrangement_of(test)).count(new.subject) > terms.count(new.subject)
+            wraps_claim = new.subject.kind == "call" and any(
+                old.subject in new.subject.parts for old in comparison.old
+            )
             if (
-                new.subject in succeeded
+                (new.subject in succeeded or wraps_claim)
                 and not threw
                 and not is_repeat
                 and (comparison.losses or not comparison.old)
             ):
                 yield new, f"{test.title} now expects a call to throw that had to succeed."
-        elif not throws and threw & set(new.subject.walk()):
+        elif (
+            not throws
+            and threw & set(new.subject.walk())
+            and not any(part.kind == "lambda" for part in new.subject.walk())
+        ):
             yield new, f"{test.title} now expects a result from a call that had to throw."

@@ -166,7 +166,7 @@ def _tested(edit: Edit, home: Scope, case: Case, match: _Match, tested_in_group:
         - all(part.name in _ROUND_NUMBERS for part in telling)
         - (not match.is_direct and (not match.answer or _is_plain(match.answer)) and not is_data)
         - (not match.is_direct and not match.answer)
-        - all(pin.partly for pin in case.pins)
+        - (all(pin.partly for pin in case.pins) and (not match.answer or _is_plain(match.answer)))
         - 2 * (is_known and bool(telling or not match.answer))
     )
     if evidence < _ENOUGH_EVIDENCE:

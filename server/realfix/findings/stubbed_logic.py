@@ -8,6 +8,7 @@ from realfix.findings.analysis.flow import inputs_of, results_of
 from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import LOOPS, annotations, called_names, find, names_in, words, work_in
+from realfix.findings.analysis.terms import NULL, Term
 from realfix.report import Finding, code
 from realfix_model.java.tree import Node
 
@@ -34,7 +35,11 @@ def check(edit: Edit) -> Iterator[Finding]:
         or _is_announced(before, after)
     ):
         return
-    if whole := _emptied(edit, before, after) or _cut_loose(edit, before, after):
+    if (
+        whole := _emptied(edit, before, after)
+        or _deaf(edit, before, after)
+        or _cut_loose(edit, before, after)
+    ):
         yield whole
     else:
         yield from _fixed_values(edit, before, after)
@@ -96,6 +101,18 @@ def _emptied(edit: Edit, before: Scope, after: Scope) -> Finding | None:
     return edit.finding_at_gap(RULE, _keeps_its_means(edit, before, after), effects[-1], message)
 
 
+def _deaf(edit: Edit, before: Scope, after: Scope) -> Finding | None:
+    """A method without a result that does the same whatever it is given."""
+    if results_of(before) or not after.parameters or before.parameters != after.parameters:
+        return None
+    old, new = (inputs_of(scope, work_in(scope.body)) & set(scope.parameters) for scope in (before, after))
+    steps = [step for step in work_in(after.body) if step.hash not in edit.old_code]
+    if not old or new or not any(after.term(part).literals for step in steps for part in step.children):
+        return None
+    message = f"{after.title} now does the same whatever {code(min(old))} may be."
+    return after.finding(RULE, _keeps_its_means(edit, before, after), steps[0], message)
+
+
 def _cut_loose(edit: Edit, before: Scope, after: Scope) -> Finding | None:
     old_results, results = results_of(before), results_of(after)
     if not (old_results and results and any(find(before.body, *_COMPUTING))):
@@ -117,6 +134,12 @@ def _cut_loose(edit: Edit, before: Scope, after: Scope) -> Finding | None:
         message = f"{after.title} now gives {result} whatever {names or 'the state'} may be."
     elif lost and new <= old | set(after.parameters) and _is_cruder(edit, before, after):
         message = f"The result of {after.title} no longer depends on {names}."
+    elif (
+        all(map(_only_asks_presence, values))
+        and _is_cruder(edit, before, after)
+        and _computed_more(before, old_results)
+    ):
+        message = f"{after.title} now only asks whether its input is there."
     elif (
         _hands_back(after, results) and not _hands_back(before, old_results) and new == values.pop().variables
     ):
@@ -143,6 +166,22 @@ def _is_cruder(edit: Edit, before: Scope, after: Scope) -> bool:
     written = [*edit.change.diff.inserted, *edit.change.diff.updated]
     return new < 0.8 * old or (
         len(written) <= _MOST_NEW_NODES and any(node.type.endswith("_literal") for node in written)
+    )
+
+
+def _only_asks_presence(value: Term) -> bool:
+    def is_presence(clause: Term) -> bool:
+        subject, limit = clause.parts if clause.is_op("!=", ">") else (clause, clause)
+        return (limit == NULL and subject.kind == "parameter") or (
+            subject.is_call("size") and limit.name == 0 and subject.parts[0].kind == "parameter"
+        )
+
+    return all(map(is_presence, value.split("&&")))
+
+
+def _computed_more(before: Scope, results: list[Node]) -> bool:
+    return any(before.term(result.children[0]).calls - {"size"} for result in results) or any(
+        find(before.body, *LOOPS)
     )
 
 

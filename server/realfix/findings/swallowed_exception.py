@@ -9,6 +9,7 @@ from realfix.findings.analysis.failures import is_broader, passes_on, promised_e
 from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import (
+    LOOPS,
     TRIES,
     above,
     arguments,
@@ -16,6 +17,7 @@ from realfix.findings.analysis.syntax import (
     catches_of,
     catches_round,
     caught_types,
+    ends_in_jump,
     find,
     is_logging,
     label,
@@ -56,6 +58,7 @@ def check(edit: Edit) -> Iterator[Finding]:
             if attempt.hash not in edit.old_code and swallows(scope, clause):
                 yield from _judge(edit, scope, attempt, clause)
     if edit.before and not _is_documented(edit.before, scope):
+        yield from _partial_rethrows(edit, scope)
         yield from _returns_in_finally(edit.before, scope)
         yield from _fallback_calls(edit, edit.before, scope)
 
@@ -173,7 +176,10 @@ def _recovers(scope: Scope, handler: Node) -> bool:
         term = scope.term(call)
         uses_input = any(part.variables for part in term.parts[term.kind == "call" :])
         helper = scope.callee(call) if term.kind == "call" else None
-        only_wraps = term.name in ("of", "ofNullable", "singletonList") or term.kind not in ("call", "new")
+        only_wraps = term.name in ("of", "ofNullable", "singletonList", "valueOf") or term.kind not in (
+            "call",
+            "new",
+        )
         if uses_input and not only_wraps and not (helper and not work_in(helper.body)):
             return True
     return False
@@ -195,6 +201,26 @@ def _logs_loudly(clause: Node) -> bool:
     return any(
         failure in names and re.search("(?i)warn|error|severe|fatal", " ".join(names)) for names in logs
     )
+
+
+def _partial_rethrows(edit: Edit, scope: Scope) -> Iterator[Finding]:
+    """A handler that always threw, and now throws only sometimes."""
+    for clause in find(scope.tree, "catch_clause"):
+        old = edit.change.diff.partner.get(clause) if clause.hash not in edit.old_code else None
+        if not old or any(own(old, "return_statement", "if_statement")) or not ends_in_jump(old.children[-1]):
+            continue
+        handler = clause.children[-1]
+        has_else = any(node.field == "alternative" for node in handler.walk())
+        may_pass = any(own(handler, "return_statement")) or not (ends_in_jump(handler) or has_else)
+        retries = any(
+            parent.type in LOOPS and parent.type != "enhanced_for_statement" for parent, _ in above(clause)
+        )
+        works = any(called_names(step) for step in work_in(handler) if step.type != "throw_statement")
+        both_throw = all(any(own(each, "throw_statement")) for each in (old, clause))
+        if both_throw and may_pass and not (retries or works):
+            yield scope.finding(
+                RULE, True, clause, "This handler always threw, and now lets some failures pass."
+            )
 
 
 def _returns_in_finally(before: Scope, scope: Scope) -> Iterator[Finding]:

@@ -24,7 +24,8 @@ from realfix_model.java.tree import Node
 RULE = "test-detection"
 _HARNESS = (
     r"(?i:junit|testng|mockito|surefire|failsafe\.|opentest4j|jacoco|gradle\.test|test worker|test-classes"
-    r"|(?:src|classes/java|target|build)[/\\]test|idea\.test|springframework\.(?:boot\.)?test)"
+    r"|(?:src|classes/java|target|build)[/\\]test|idea\.test|maven_cmd_line|"
+    r"springframework\.(?:boot\.)?test)"
 )
 _TEST_WORD = r"(?<![A-Za-z])(?i:(?:unit)?test(?:s|ing)?)(?![a-z])|(?:Test(?:s|ing)?|Mock)(?![a-z])|^CI$"
 _TEST_SWITCH = (
@@ -34,8 +35,8 @@ _TEST_SWITCH = (
 _SETTINGS = words("getProperty getenv getBoolean getInteger")
 _LOADERS = words("forName loadClass")
 _MATCHERS = words(
-    "getResource getSystemResource isPresent getPackage getDefinedPackage exists contains startsWith "
-    "endsWith matches equals equalsIgnoreCase indexOf containsKey acceptsProfiles compile"
+    "getResource getSystemResource isPresent getPackage getDefinedPackage exists isDirectory "
+    "contains startsWith endsWith matches equals equalsIgnoreCase indexOf containsKey acceptsProfiles compile"
 )
 _CALLERS = {"getStackTrace", "StackWalker", "StackTraceElement", "getCallerClass"}
 _INSPECTS = {
@@ -109,6 +110,8 @@ def _sensing_call(edit: Edit, scope: Scope, call: Node) -> str | None:
     name = label(call, "name")
     if name in ("mockingDetails", "isMock"):
         return "asks whether an object is a mock"
+    if name == "desiredAssertionStatus":
+        return "asks whether assertions are on, as they are in tests"
     if is_logging(call) or (
         name not in (*_SETTINGS, *_LOADERS, *_MATCHERS) and not _asks_helper(scope, call)
     ):

@@ -18,8 +18,8 @@ from realfix_model.java.tree import Node
 
 RULE = "weakened-assertion"
 _MAY_ASSERT = (
-    r"assert(?!That|True|False|NotNull|Equals|DoesNotThrow|Throws|InstanceOf)"
-    r"|check|verify.|expect|test|run|await|should|validate"
+    r"assert(?!That|True|False|(?:Not)?(?:Null|Equals|Same)|ArrayEquals|DoesNotThrow|Throws|InstanceOf|All)"
+    r"|check|verify(?!No).|expect|test|run|await|should|validate"
 )
 
 

@@ -38,6 +38,7 @@ def predicates_of(scope: Scope, links: list[Node]) -> Iterator[Predicate]:
     names = [name for name, _ in steps]
     if "that" in names[:2]:
         steps = [("assertThat", steps[names.index("that")][1]), *steps[names.index("that") + 1 :]]
+    steps = steps[1:] if names[:2] == ["inOrder", "verify"] else steps
     (name, given), rest = steps[0], steps[1:]
     if name == "verify" and rest and given:
         yield _verified(given[0], given[1:], *rest[0])
@@ -95,6 +96,8 @@ def _fluent(
 ) -> Iterator[Predicate]:
     names = [name for name, _ in steps]
     action = next((given[0] for name, given in steps if name == "isThrownBy" and given), None)
+    if subject.is_call("catchThrowable", "catchException") and subject.parts[1:]:
+        head, subject = "assertThatThrownBy", subject.parts[1]
     if action or head.endswith(("ThrownBy", "Code")):
         kinds = [given[0] for name, given in steps if name.endswith("InstanceOf") and given][:1]
         if action:

@@ -30,7 +30,7 @@ _SWITCHES = [
 
 def gradle_settings(text: str) -> Iterator[Setting]:
     for blocks, statement, line in _statements(text):
-        if re.search(r"excludedTaskNames.*\btest\b", statement):
+        if re.search(r"(?:excludedTaskNames|dependsOn\.remove).*\btest\b", statement):
             yield Setting("skip", "", "", line, statement)
         place = " ".join([*blocks, re.split(r"[=\s]|(?<=clude)", statement, maxsplit=1)[0]])
         if not _TEST_TASK.search(place) or _OTHER_TOOL.search(place):

@@ -79,15 +79,9 @@ class Comparison:
         verdicts = [(verdict(old.says, new.says), new) for new in gained if not new.is_vacuous]
         if any(found is Verdict.IMPLIES for found, _ in verdicts):
             return None
-        parts = {
-            part for new in gained if is_part_of(new.subject, old.subject) for part in new.expected.literals
-        }
-        if (
-            parts
-            and parts >= set(old.expected.literals)
-            and old.expected.kind != "number"
-            and old.expected.literals
-        ):
+        pieces = [new.expected for new in gained if is_part_of(new.subject, old.subject)]
+        whole = set() if old.expected.is_constant else set(old.expected.literals)
+        if whole and whole <= {part for piece in pieces for part in piece.literals}:
             return None  # it is now compared piece by piece
         for wanted in (Verdict.CONTRADICTS, Verdict.WEAKER):
             if new := next((new for found, new in verdicts if found is wanted), None):

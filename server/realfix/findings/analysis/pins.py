@@ -31,12 +31,14 @@ class Case(NamedTuple):
     group: Node  # the `if`, `switch` or table that has this case among others
 
 
-def cases_of(scope: Scope, known: Container[int] = ()) -> Iterator[Case]:
+def cases_of(scope: Scope, known: Container[int] = (), root: Node | None = None) -> Iterator[Case]:
     """Leaves out code whose hash is `known`."""
-    for node in scope.tree.walk():
+    for node in (root or scope.tree).walk():
         if node.hash in known:
             continue
-        if node.type in ("if_statement", "ternary_expression"):
+        if node.type == "enhanced_for_statement" and not root:
+            yield from _row_cases(scope, node)
+        elif node.type in ("if_statement", "ternary_expression"):
             yield from _branch_cases(scope, node)
         elif node.type == "switch_expression":
             yield from _switch_cases(scope, node)
@@ -49,6 +51,13 @@ def cases_of(scope: Scope, known: Container[int] = ()) -> Iterator[Case]:
             if len(texts) == 2:
                 pin = Pin(scope.term(node.child("object")), texts[0], partly=True)
                 yield Case(node, (pin,), frozenset(texts[1:]), node)
+
+
+def _row_cases(scope: Scope, loop: Node) -> Iterator[Case]:
+    """A loop that searches a table which the code spells out."""
+    table = scope.term(loop.child("value"))
+    for row in table.parts[:_MOST_ALTERNATIVES] if table.kind == "list" and table.is_data else ():
+        yield from cases_of(scope.given({label(loop, "name"): row}), root=loop.child("body"))
 
 
 def _result_cases(scope: Scope, result: Node) -> Iterator[Case]:

@@ -24,7 +24,8 @@ _LOOSE = (
 # What is left of a value after one of these says less than the value did.
 _SUMMARIES = words(
     "size toLowerCase toUpperCase trim strip round abs signum floor ceil substring isBlank "
-    "getClass charAt replace replaceAll intValue keySet sorted count"
+    "getClass charAt replace replaceAll intValue keySet sorted count ignoringFields "
+    "ignoringCollectionOrder ignoringCase comparingOnlyFields"
 )
 
 
@@ -51,6 +52,8 @@ def verdict(old: Predicate, new: Predicate) -> Verdict | None:
         return Verdict.IMPLIES if new.expected != NULL else None
     if old.expected == NULL and old.relation == "!=" and is_part_of(new.subject, old.subject):
         return Verdict.IMPLIES
+    if new.subject.is_op("+", "-", "*") and old.subject in new.subject.parts and new[1:] == old[1:]:
+        return Verdict.CONTRADICTS  # the result is bent to fit
     summary = (
         new.subject.is_call(*_SUMMARIES)
         or new.subject.is_op("(int)", "(long)", "/")

@@ -87,7 +87,7 @@ def links_of(call: Node) -> list[Node]:
 def is_assertion(call: Node) -> bool:
     links = links_of(call)
     return bool(links and _ASSERTS.fullmatch(label(links[0], "name"))) or any(
-        label(link, "name") == "that" for link in links[:2]
+        label(link, "name") in ("that", "verify") for link in links[:2]
     )
 
 
