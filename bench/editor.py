@@ -48,6 +48,9 @@ class Client:
         self.send("textDocument/codeLens", {"textDocument": {"uri": self.uri}}, id=2)
         return len(next(message for message in iter(self.receive, None) if "result" in message)["result"])
 
+    def cpu_seconds(self) -> float:
+        return float(sum(self.server.cpu_times()[:2]))
+
     def await_diagnostics(self) -> None:
         for message in iter(self.receive, None):
             if message["method"] == "window/showMessage":
@@ -102,6 +105,7 @@ def main() -> None:
     data = text.encode()
     client = Client(options.file.resolve(), text)
     ours, peer, megabytes = [], [], []
+    started = client.cpu_seconds()
     for number, changes in enumerate(tqdm(edits(text, options.edits), total=options.edits, disable=None), 1):
         start = time.perf_counter()
         client.edit(changes)
@@ -113,15 +117,16 @@ def main() -> None:
             megabytes.append(client.server.memory_info().rss / 2**20)
     if client.changed_members() != 1:
         sys.exit("the server did not find the edit")
-    busy = sum(client.server.cpu_times()[:2])
+    busy = client.cpu_seconds()
     time.sleep(options.idle_seconds)
-    idle = sum(client.server.cpu_times()[:2]) - busy
+    idle = client.cpu_seconds() - busy
     client.server.communicate()
 
     print(f"{options.file.name}, {text.count(chr(10)):,} lines, {options.edits:,} edits")
     for name, seconds in (("change to diagnostics", ours), ("parse and walk", peer)):
         print(f"{name}: median {1000 * statistics.median(seconds):.1f} ms, p95 {1000 * p95(seconds):.1f} ms")
     print(f"our p95 over the peer's median: {p95(ours) / statistics.median(peer):.1f} (target: at most 10)")
+    print(f"server CPU for an edit, on average: {1000 * (busy - started) / options.edits:.1f} ms")
     print("resident MB after each tenth of the edits:", *(f"{size:.0f}" for size in megabytes))
     print(f"CPU in {options.idle_seconds} idle seconds: {1000 * idle:.0f} ms")
 

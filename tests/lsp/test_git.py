@@ -26,6 +26,7 @@ async def test_a_ref_update_in_a_linked_worktree_counts(start, shop, alarmed_mod
     shop.git("worktree", "add", "-b", "topic/fix", tmp_path / "linked")
     linked = Repo(tmp_path / "linked")
     linked.commit({BASKET: FIXED})
+    shop.git("pack-refs", "--all")  # which leaves no folder for the branch
     editor = await start(alarmed_model, root_uri=linked.root.as_uri())
     assert await editor.settled_marks(linked.root / BASKET) == set()
     shop.git("update-ref", "refs/heads/topic/fix", "main")

@@ -20,9 +20,7 @@ def run(options: Namespace) -> int:
     for name in _ONE_REPOSITORY:
         os.environ.pop(name, None)
     server = create_server(Options(options.device, options.model))
-    # Unlike a check, a server lives long enough for its garbage to count.
-    gc.freeze()
-    gc.set_threshold(10_000)
+    gc.freeze()  # what is loaded by now stays, and no collection need look at it
     # The protocol gets standard output to itself: whatever a library prints goes to the log.
     protocol_output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

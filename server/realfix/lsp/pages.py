@@ -8,8 +8,7 @@ from pathlib import Path
 
 from realfix.changes.change import Skipped
 from realfix.lsp.documents import Document
-from realfix.report import Finding, MemberRisk, Report
-from realfix_model.java.pairing import MemberChange
+from realfix.report import ChangedMember, Finding, MemberRisk, Report
 
 # From a path and line of a report to the line of a document.
 Placement = Callable[[str, int], int]
@@ -19,25 +18,12 @@ def same_line(path: str, line: int) -> int:
     return line
 
 
-@dataclass(eq=False)
-class Fix:
+@dataclass(frozen=True)
+class Fix(ChangedMember):
     """A changed member and the findings in it. A test has no `scored`."""
 
-    change: MemberChange
     scored: MemberRisk | None = None
     findings: list[Finding] = field(default_factory=list)
-
-    @property
-    def path(self) -> str:
-        return self.change.file.path
-
-    @property
-    def name(self) -> str:
-        return self.change.member.qualified_name
-
-    @property
-    def line(self) -> int:
-        return self.change.after.line if self.change.after else self.change.changed_lines[0]
 
     @property
     def span(self) -> tuple[int, int]:
@@ -97,7 +83,7 @@ def shares_of(report: Report) -> dict[str, Share]:
     for finding in report.findings:
         shares[finding.path].findings.append(finding)
         for fix in shares[finding.path].fixes:
-            if fix.span[0] <= finding.line <= fix.span[1]:
+            if fix.holds(finding):
                 fix.findings.append(finding)
     for skipped in report.skipped:
         shares[skipped.path].skipped.append(skipped)

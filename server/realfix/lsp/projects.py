@@ -1,8 +1,10 @@
 """The open documents, and the repositories that they and the workspace folders bring along."""
 
 import asyncio
+import gc
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 from urllib.parse import unquote
@@ -13,11 +15,14 @@ from realfix.lsp.documents import Document
 from realfix.lsp.pages import Page
 from realfix.lsp.project import Project
 from realfix.lsp.roots import Root, path_of, real_path, root_of, roots_for
-from realfix.lsp.watcher import GitState, Watcher
+from realfix.lsp.watcher import Watcher
 from realfix.scoring import Scorer
 from realfix.settings import ModelSettings
 
 T = TypeVar("T")
+
+# Old syntax trees hang in cycles, and the collector cannot see the megabytes that each of them holds.
+_ASSESSMENTS_A_COLLECTION = 32
 
 
 class _Home(NamedTuple):
@@ -39,7 +44,7 @@ class Projects:
         # One thread runs all git and all of the model, since neither serves two at once.
         self._worker = ThreadPoolExecutor(1)
         self._watcher: Watcher | None = None
-        self._watched: list[GitState] = []
+        self._assessments = count(1)
 
     @property
     def all(self) -> list[Project]:
@@ -134,13 +139,18 @@ class Projects:
 
     def _finished(self, project: Project) -> None:
         self._assessed(project)
+        self._watch_git()
+        if next(self._assessments) % _ASSESSMENTS_A_COLLECTION == 0:
+            self._worker.submit(gc.collect)
+
+    def _watch_git(self) -> None:
         states = [project.assessor.git_state for project in self.all if project.assessor]
-        if states != self._watched:
+        folders = {folder for state in states for folder in state.folders()}
+        if not self._watcher or folders != self._watcher.folders:
             loop = asyncio.get_running_loop()
             if self._watcher:
                 loop.run_in_executor(None, self._watcher.stop)
-            self._watched = states
-            self._watcher = Watcher(states, lambda: loop.call_soon_threadsafe(self._follow_git))
+            self._watcher = Watcher(folders, lambda: loop.call_soon_threadsafe(self._follow_git))
 
     def _follow_git(self) -> None:
         for project in self.all:

@@ -1,7 +1,10 @@
 """Notices that git moved an index or a HEAD, whichever program ran it."""
 
 import logging
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from threading import Event, Thread
 
@@ -9,77 +12,75 @@ from watchfiles import watch
 
 from realfix.changes.repository import Repository
 
-_STATE_FILES = ("index", "HEAD", "MERGE_HEAD", "REBASE_HEAD")
+_OWN_FILES = ("index", "HEAD", "MERGE_HEAD", "REBASE_HEAD", "reftable/tables.list")
+_SHARED_FILES = ("packed-refs", "reftable/tables.list")
 # watchfiles wakes this often to collect what the system told it.
-_STEP_MILLISECONDS = 200
+_STEP_MILLISECONDS = 250
 
 _log = logging.getLogger(__name__)
 
 
 class GitState:
-    """The files that say what a repository's index and HEAD are."""
+    """The files that say what a repository's index and HEAD are. Worktrees share some of them."""
 
     def __init__(self, repository: Repository) -> None:
-        self.own = repository.git_dir
-        self.shared = (repository.root / repository.text("rev-parse", "--git-common-dir")).resolve()
+        self._own = repository.git_dir
+        self._shared = (repository.root / repository.text("rev-parse", "--git-common-dir")).resolve()
 
     def stamp(self) -> object:
         """Differs whenever the index or HEAD does. Costs no process, so every request can ask."""
-        files = [*(self.own / name for name in _STATE_FILES), self.shared / "packed-refs"]
-        files += [folder / "reftable" / "tables.list" for folder in (self.own, self.shared)]
-        try:
-            files.append(self.shared / (self.own / "HEAD").read_text("utf-8").removeprefix("ref:").strip())
-        except (OSError, ValueError):
-            return None
-        return [_stamp(file) for file in files]
+        return [_stamp(file) for file in self._files()]
+
+    def folders(self) -> set[Path]:
+        """Where those files are, or would appear."""
+        above = (filter(os.path.isdir, file.parents) for file in self._files())
+        return {folder for folders in above for folder in islice(folders, 1)}
+
+    def _files(self) -> list[Path]:
+        files = [self._own / name for name in _OWN_FILES] + [self._shared / name for name in _SHARED_FILES]
+        with suppress(OSError):  # git will say what is wrong
+            head = os.fsdecode((self._own / "HEAD").read_bytes())
+            files.append(self._shared / head.removeprefix("ref:").strip())
+        return files
 
 
 class Watcher:
-    """Calls `changed`, on a thread of its own, when a stamp may have changed."""
+    """Calls `changed`, on a thread of its own, when something in the folders may have changed."""
 
-    def __init__(self, states: Iterable[GitState], changed: Callable[[], object]) -> None:
+    def __init__(self, folders: set[Path], changed: Callable[[], object]) -> None:
+        self.folders = folders
         self._changed = changed
         self._stop = Event()
-        tops = {folder for state in states for folder in (state.own, state.shared)}
-        refs = {top / name for top in tops for name in ("refs", "reftable")}
-        # Two, since a whole `.git` with its objects is too much to watch.
-        self._threads = [
-            Thread(target=self._watch, args=group, daemon=True) for group in ((tops, False), (refs, True))
-        ]
-        for thread in self._threads:
-            thread.start()
+        self._thread = Thread(target=self._watch, daemon=True)
+        self._thread.start()
 
     def stop(self) -> None:
         self._stop.set()
-        for thread in self._threads:
-            thread.join()
+        self._thread.join()
 
-    def _watch(self, folders: set[Path], recursive: bool) -> None:
-        try:
-            if present := list(filter(Path.is_dir, folders)):
-                self._watch_present(present, recursive)
-        except (OSError, RuntimeError) as error:
-            _log.warning("Cannot watch git, so marks follow it only at the next edit or request: %s", error)
-
-    def _watch_present(self, folders: list[Path], recursive: bool) -> None:
+    def _watch(self) -> None:
         batches = watch(
-            *folders,
+            *self.folders,
             watch_filter=None,
-            recursive=recursive,
+            recursive=False,
             step=_STEP_MILLISECONDS,
             stop_event=self._stop,
-            rust_timeout=1000,
+            rust_timeout=2000,
             yield_on_timeout=True,
         )
-        for number, batch in enumerate(batches):
-            # The first call covers what happened before the watch was in place.
-            if batch or number == 0:
-                self._changed()
+        try:
+            for number, batch in enumerate(batches):
+                # The first call covers what happened before the watch was in place.
+                if batch or number == 0:
+                    self._changed()
+        except (OSError, RuntimeError) as error:
+            if not self._stop.is_set():
+                _log.warning("Cannot watch git, so marks follow it only at an edit or a request: %s", error)
 
 
 def _stamp(file: Path) -> tuple[int, int, int] | None:
     try:
         status = file.stat()
-    except OSError:
+    except (OSError, ValueError):
         return None
     return status.st_ino, status.st_mtime_ns, status.st_size
