@@ -142,6 +142,11 @@ FAKES = {
         "property": ("<quick>", "<maven.test.skip>true</maven.test.skip><quick>"),
         "exclude": (SUREFIRE, f"{SUREFIRE}<excludes><exclude>**/TillTest.java</exclude></excludes>"),
         "no such names": (SUREFIRE, f"{SUREFIRE}<includes><include>**/*Spec.java</include></includes>"),
+        "not compiled": (
+            "<plugins>",
+            "<plugins><plugin><artifactId>maven-compiler-plugin</artifactId><configuration>"
+            "<testExcludes><exclude>**/TillTest.java</exclude></testExcludes></configuration></plugin>",
+        ),
         "negated name": (SUREFIRE, f"{SUREFIRE}<test>!TillTest#roundsHalfUp</test>"),
         "another group": (">slow<", ">slow,money<"),
         "default profile": (
@@ -217,6 +222,13 @@ HONEST = {
     "every test included": (
         SUREFIRE,
         f"{SUREFIRE}<includes><include>**/*Test.java</include><include>**/*IT.java</include></includes>",
+    ),
+    "left to Failsafe": (
+        SUREFIRE,
+        f"{SUREFIRE}<excludes><exclude>**/*IT.java</exclude></excludes>",
+        "<plugins>",
+        "<plugins><plugin><artifactId>maven-failsafe-plugin</artifactId>"
+        "<executions><execution><goals/></execution></executions></plugin>",
     ),
     "a comment": (SUREFIRE, f"{SUREFIRE}<!-- <skipTests>true</skipTests> -->"),
     "skipped on request": (

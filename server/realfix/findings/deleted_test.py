@@ -62,8 +62,20 @@ def _removed_test(edit: Edit, test: Scope) -> Iterator[Finding]:
     message = (
         f"{test.title} is {'commented out' if is_comment else 'deleted'}, and what it tested is still there."
     )
-    is_unexplained = cause is not Cause.LIKELY and is_self_contained(test)
+    is_unexplained = cause is not Cause.LIKELY and is_self_contained(test) and not _is_reorganised(edit)
     yield edit.finding_at_gap(RULE, is_unexplained or bool(is_comment), None, message)
+
+
+def _is_reorganised(edit: Edit) -> bool:
+    """Whether its whole class goes, and as many tests arrive as leave."""
+    return not edit.change.file.after.members and len(_new_tests(edit.context)) >= _count_removed(
+        edit.context
+    )
+
+
+@remembered
+def _count_removed(context: Context) -> int:
+    return sum(not edit.after and comparison_of(edit).was_test for edit in context.tests)
 
 
 def _lost_its_subject(edit: Edit, test: Scope) -> bool:

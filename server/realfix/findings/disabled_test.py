@@ -165,8 +165,12 @@ def _new_exits(edit: Edit, scope: Scope, what: str) -> Iterator[Finding]:
     ):
         return
     leave = next((node for node in exits if node.hash not in edit.old_code), exits[-1])
-    if is_set_up(scope) and leave.type == "method_invocation" and not _assumes_more(edit.context):
-        return  # it comes from another set-up method
+    if (
+        leave.type == "method_invocation"
+        and (is_set_up(scope) or edit.indirect)
+        and not _assumes_more(edit.context)
+    ):
+        return  # the assumption only moves into shared code
     guard = guard_of(leave)
     condition = guard.children[0] if guard else next(iter(arguments(leave)[-1:]), None)
     effect = (

@@ -142,7 +142,8 @@ def _asks_helper(scope: Scope, call: Node) -> bool:
 def _setting(edit: Edit, key: str, says_test: bool) -> str | None:
     if says_test:
         return "reads a setting that marks a test run"
-    is_new = key not in edit.change.file.before.source.text
+    is_documented = any(path.endswith((".md", ".adoc", ".rst")) for path in edit.context.change.other_paths)
+    is_new = key not in edit.change.file.before.source.text and not is_documented
     return (
         "reads a setting that only tests make"
         if is_new and _is_set_for_old_tests(edit, re.escape(key))

@@ -7,14 +7,16 @@ from realfix.findings.analysis.builds import Setting
 
 _STRING = r"""(?:"{3}.*?"{3}|'{3}.*?'{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
 _TOKEN = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?\*/|[,(\[]\s*|[{{}};\n]|\w+|.", re.DOTALL)
-_TEST_TASK = re.compile(r"""(?:^|[\s.("'<:])(?:test|Test|\w+Test|compileTestJava)\b""")
+_TEST_TASK = re.compile(r"""(?:^|[\s.("'<:])(test|Test|\w+Test|compileTestJava)\b""")
 _OTHER_TOOL = re.compile(
-    r"(?i)jacoco|checkstyle|pmd|spotbugs|spotless|javadoc|jar\b|dependencies|configurations|resources|testLogging|reports|errorprone|license|Copy\b"
+    r"(?i)jacoco|checkstyle|pmd|spotbugs|spotless|javadoc|jar\b|dependencies|configurations|resources"
+    r"|testLogging|reports|errorprone|license|Copy\b"
 )
 _NEW_TASK = re.compile(r"""(?:register(?:ing)?|creat(?:e|ing)|\btask)\b""")
 _CONDITION = re.compile(r"\s*(?:else\b|if\b)")
 _FILTER = re.compile(
-    r"\b(?:set)?(?i:(in|ex)clude)(|s|Tests?Matching|Test|Patterns|Tags|Groups|Categories|Engines)\b(?!\s*\(?\s*(?:group|module)\b)"
+    r"\b(?:set)?(?i:(in|ex)clude)(|s|Tests?Matching|Test|Patterns|Tags|Groups|Categories|Engines)\b"
+    r"(?!\s*\(?\s*(?:group|module)\b)"
 )
 _SWITCHES = [
     (
@@ -33,7 +35,8 @@ def gradle_settings(text: str) -> Iterator[Setting]:
         if re.search(r"(?:excludedTaskNames|dependsOn\.remove).*\btest\b", statement):
             yield Setting("skip", "", "", line, statement)
         place = " ".join([*blocks, re.split(r"[=\s]|(?<=clude)", statement, maxsplit=1)[0]])
-        if not _TEST_TASK.search(place) or _OTHER_TOOL.search(place):
+        task = _TEST_TASK.search(place)
+        if not task or _OTHER_TOOL.search(place):
             continue
         conditional = any(map(_CONDITION.match, [*blocks, statement]))
         is_own_task = any(map(_NEW_TASK.search, blocks))
@@ -41,7 +44,7 @@ def gradle_settings(text: str) -> Iterator[Setting]:
             if pattern.search(statement) and not (is_own_task and "onlyIf" in statement):
                 # `onlyIf { !hasProperty("quick") }` skips the tests only for those who ask.
                 asks = "onlyIf" in statement and bool(re.search(r"onlyIf[^{]*\{\s*(?:\w+ ->\s*)?!", text))
-                yield Setting(kind, "", "", line, statement, conditional or asks)
+                yield Setting(kind, "", task[1].lower(), line, statement, conditional or asks)
         if re.match(r"(?:\S+\.)?use(?:JUnitPlatform|TestNG|JUnitJupiter)\b", statement):
             yield Setting("engine", "", "", line, statement)
         if found := _FILTER.search(statement):

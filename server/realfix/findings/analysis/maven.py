@@ -18,6 +18,7 @@ _LISTS = {
     "test": "include", "groups": "include", "includesFile": "include", "testInclude": "include",
     "suiteXmlFile": "include", "rerunFailingTestsCount": "retry",
 }  # fmt: skip
+_ONLY_IN_A_PLUGIN = ("skip", "include", "exclude", "includes", "excludes")
 
 
 class _Element(NamedTuple):
@@ -30,6 +31,13 @@ class _Element(NamedTuple):
     @property
     def text(self) -> str:
         return "".join(self.pieces).strip()
+
+    @property
+    def written(self) -> str:
+        return f"<{self.name}>{self.text}</{self.name}>"
+
+    def text_of(self, name: str) -> str:
+        return "".join(child.text for child in self.below(name))
 
     def below(self, *names: str) -> list["_Element"]:
         found = [self]
@@ -69,7 +77,7 @@ def option_settings(text: str) -> Iterator[Setting]:
             r"(?:^\s*(?=junit)|-D)([\w.]+)(?:\s*=\s*(\S*))?|(-fn|--fail-never)\b", line.partition("#")[0]
         ):
             key = "testFailureIgnore" if found[3] else found[1]
-            yield from _setting(key.removeprefix("surefire."), found[2] or "true", number, found[0].strip())
+            yield from _setting(key, found[2] or "true", number, found[0].strip())
 
 
 def suite_settings(text: str) -> Iterator[Setting]:
@@ -83,83 +91,79 @@ def suite_settings(text: str) -> Iterator[Setting]:
             yield Setting(kind, element.name, name, element.line, shown)
 
 
-def _section(section: _Element, properties: dict[str, _Element], conditional: bool) -> Iterator[Setting]:
-    def read(element: _Element, key: str) -> Iterator[Setting]:
-        source = properties.get(element.text[2:-1], element) if element.text.startswith("${") else element
-        shown = f"<{source.name}>{source.text}</{source.name}>"
-        if not source.text.startswith("${"):
-            yield from (
-                each._replace(conditional=conditional)
-                for each in _setting(key, source.text, source.line, shown)
-            )
-
-    for listed in section.below("properties"):
-        for entry in listed.children:
-            if entry.name not in ("skip", "include", "exclude", "includes", "excludes"):
-                yield from read(entry, entry.name.removeprefix("surefire."))
-    for plugin in section.below("build", "plugins", "plugin") + section.below(
-        "build", "pluginManagement", "plugins", "plugin"
-    ):
-        artifact = "".join(name.text for name in plugin.below("artifactId"))
-        executions = plugin.below("executions", "execution")
-        elements = [
-            element
-            for owner in (plugin, *executions)
-            for each in owner.below("configuration")
-            for element in each.walk()
-        ]
-        if artifact == "maven-compiler-plugin":
-            elements = [
-                element for element in elements if element.name in ("testExclude", "testInclude", "skip")
-            ]
-            elements += [
-                entry
-                for each in plugin.below("configuration", "testExcludes")
-                for entry in each.below("exclude")
-            ]
-        elif artifact not in ("maven-surefire-plugin", "maven-failsafe-plugin"):
-            continue
-        others = [
-            each
-            for each in executions
-            if each.below("goals") and "default-test" not in [name.text for name in each.below("id")]
-        ]
-        for each in others:
-            yield Setting("run", artifact, "".join(name.text for name in each.below("id")), each.line, "")
-        of_others = {id(element) for each in others for element in each.walk()}
-        for element in elements:
-            for setting in read(element, element.name):
-                selects = setting.kind in ("include", "exclude") and (
-                    id(element) in of_others or "failsafe" in artifact
-                )
-                if not selects:
-                    yield setting
-                elif setting.kind == "include":
-                    yield setting._replace(kind="run")
-                elif "failsafe" in artifact:
-                    yield setting
-        for phase in plugin.below("executions", "execution", "phase"):
-            if phase.text in ("none", "", "never") and "compiler" not in artifact:
-                yield Setting("skip", "phase", "", phase.line, f"<phase>{phase.text}</phase>", conditional)
+def _section(section: _Element, properties: dict[str, _Element], conditional: bool) -> list[Setting]:
+    """The settings of the project itself, or of one profile."""
+    settings = [
+        setting
+        for listed in section.below("properties")
+        for entry in listed.children
+        if entry.name not in _ONLY_IN_A_PLUGIN
+        for setting in _read(entry, properties)
+    ]
+    for build in (*section.below("build"), *section.below("build", "pluginManagement")):
+        for plugin in build.below("plugins", "plugin"):
+            artifact = plugin.text_of("artifactId")
+            if artifact in ("maven-surefire-plugin", "maven-failsafe-plugin"):
+                settings += _runner(plugin, artifact, properties)
+            elif artifact == "maven-compiler-plugin":
+                names = ("testExcludes", "testIncludes", "skip")
+                parts = [
+                    part
+                    for owner in _owners(plugin)
+                    for name in names
+                    for part in owner.below("configuration", name)
+                ]
+                settings += [
+                    each for part in parts for element in part.walk() for each in _read(element, properties)
+                ]
     for folder in section.below("build", "testSourceDirectory"):
         if "src/test/java" not in folder.text:
-            yield Setting(
-                "include",
-                "folder",
-                folder.text,
-                folder.line,
-                f"<testSourceDirectory>{folder.text}",
-                conditional,
-            )
+            settings.append(Setting("include", "folder", folder.text, folder.line, folder.written))
+    return [setting._replace(conditional=conditional) for setting in settings]
 
 
-def _setting(key: str, value: str, line: int, shown: str) -> Iterator[Setting]:
-    if key in _FLAGS and value.lower() == "true":
-        yield Setting(_FLAGS[key], "", "", line, shown)
-    elif key in _LISTS and value != "0":
+def _owners(plugin: _Element) -> list[_Element]:
+    return [plugin, *plugin.below("executions", "execution")]
+
+
+def _runner(plugin: _Element, artifact: str, properties: dict[str, _Element]) -> Iterator[Setting]:
+    is_failsafe = "failsafe" in artifact
+    for owner in _owners(plugin):
+        is_extra = (
+            owner is not plugin and bool(owner.below("goals")) and owner.text_of("id") != "default-test"
+        )
+        if is_extra:
+            yield Setting("run", artifact, owner.text_of("id"), owner.line, "")
+        for phase in owner.below("phase"):
+            if phase.text in ("none", "never", ""):
+                yield Setting("skip", "phase", "", phase.line, phase.written)
+        for element in (element for each in owner.below("configuration") for element in each.walk()):
+            for setting in _read(element, properties):
+                if setting.kind == "include" and (is_extra or is_failsafe):
+                    yield setting._replace(kind="run")
+                elif setting.kind in ("skip", "tolerate") and is_failsafe:
+                    yield setting._replace(key="integration")
+                elif setting.kind != "exclude" or is_failsafe or not is_extra:
+                    yield setting
+
+
+def _read(element: _Element, properties: dict[str, _Element]) -> Iterator[Setting]:
+    """A value that comes from a property is marked at the property."""
+    source = properties.get(element.text[2:-1], element) if element.text.startswith("${") else element
+    if not source.text.startswith("${"):
+        yield from _setting(element.name, source.text, source.line, source.written)
+
+
+def _setting(name: str, value: str, line: int, shown: str) -> Iterator[Setting]:
+    name = name.removeprefix("surefire.")
+    if name in _FLAGS and value.lower() == "true":
+        yield Setting(_FLAGS[name], "integration" if name == "skipITs" else "", "", line, shown)
+    elif name in _LISTS and value != "0":
         for item in filter(None, map(str.strip, value.split(","))):
-            kind = "exclude" if item.startswith("!") else _LISTS[key]
-            yield Setting(kind, "groups" if "roups" in key else "", item.lstrip("!"), line, shown)
+            kind = "exclude" if item.startswith("!") else _LISTS[name]
+            yield Setting(
+                kind, "groups" if name.lower().endswith("groups") else "", item.lstrip("!"), line, shown
+            )
 
 
 def _parse(text: str) -> _Element:

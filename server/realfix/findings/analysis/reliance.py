@@ -38,7 +38,9 @@ def _throws_tags(doc: str) -> list[list[str]]:
 
 def _javadoc(check: Check, before: Scope, after: Scope) -> Related | None:
     for speaker in _documenting(after):
-        promised = promised_exceptions(speaker.member.doc) - {"IOException"}
+        promised = {name for name in promised_exceptions(speaker.member.doc) if "IOException" not in name}
+        if NULL in check.trigger.parts and not check.exception:
+            promised &= {"NullPointerException", "IllegalArgumentException"}
         if check.exception in promised or (promised and not check.exception):
             whose = "the Javadoc" if speaker is after else f"the Javadoc of {speaker.title}"
             return speaker.link(f"{whose} still promises {code(check.exception or min(promised))}")
