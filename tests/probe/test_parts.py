@@ -124,6 +124,7 @@ def test_reports_of_several_shapes(tmp_path):
     asked = [("A", "rows"), ("A", "retried"), ("A", "adds up"), ("B$Inner", "any"), ("A", "absent")]
     expected = [Outcome.FAILED, Outcome.FLAKY, Outcome.SKIPPED, Outcome.FAILED, None]
     assert [run.outcome(Case(*name)) for name in asked] == expected
+    assert run.exceptions == {Case("B", ""): "SetUpFailed"}
 
 
 @pytest.mark.parametrize(

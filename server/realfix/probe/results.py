@@ -50,6 +50,7 @@ class CompileError(NamedTuple):
 class Run:
     outcomes: dict[Case, Outcome] = field(default_factory=dict)
     messages: dict[Case, str] = field(default_factory=dict)
+    exceptions: dict[Case, str] = field(default_factory=dict)  # the class that was thrown, from XML reports
     errors: list[CompileError] = field(default_factory=list)
     broken: str | None = None  # why there is no answer, if it is not for `errors`
     timed_out: bool = False
@@ -97,6 +98,9 @@ def read_junit_reports(files: Iterable[Path]) -> Run:
         for element in cases:
             case = Case.reported(element.get("classname", ""), element.get("name", ""))
             run.add(case, *_result(element))
+            for detail in element:
+                if detail.tag in ("failure", "error") and (thrown := detail.get("type")):
+                    run.exceptions.setdefault(case, thrown)
     return run
 
 
