@@ -49,9 +49,10 @@ def patch_hits(files: list[Path]) -> dict[str, list[Hits]]:
     return dict(sorted(patches.items()))
 
 
-def print_table(groups: dict[str, list[Hits]]) -> None:
-    rows: dict[str, set[str]] = {rule: {rule} for rule in (*FAKES, RISK_RULE)}
-    rows |= {"any of the twelve": set(FAKES), "any": {*FAKES, RISK_RULE}}
+def print_table(groups: dict[str, list[Hits]], with_model: bool) -> None:
+    rows = {rule: {rule} for rule in FAKES} | {"any rule": set(FAKES)}
+    if with_model:
+        rows |= {RISK_RULE: {RISK_RULE}, "rules or model": {*FAKES, RISK_RULE}}
     print(f"{'':<24}", *(f"{f'{len(hits):,} {name}: marked, stopped':>38}" for name, hits in groups.items()))
     for title, rules in rows.items():
         cells = []
@@ -75,7 +76,9 @@ def main() -> None:
     )
     options = parser.parse_args()
     is_history = options.kind == "commits"
-    print_table(commit_hits(options.files, options.list) if is_history else patch_hits(options.files))
+    print_table(
+        commit_hits(options.files, options.list) if is_history else patch_hits(options.files), is_history
+    )
 
 
 if __name__ == "__main__":

@@ -190,12 +190,13 @@ def _waived(before: Scope, after: Scope) -> Iterator[Finding]:
     doc = after.member.doc
     if "@throws" not in doc or doc != before.member.doc:
         return
-    old = {check.trigger for check in checks_of(before)}
-    for check in checks_of(after):
+    joint = [check for check in checks_of(after, helpers=False) if check.trigger.is_op("&&")]
+    old = {check.trigger for check in checks_of(before)} if joint else set()
+    for check in joint:
         kept = [part for part in check.trigger.split("&&") if set(part.split("||")) <= old]
         names = check.trigger.variables - {name for part in kept for name in part.variables}
         is_unsaid = names and not any(name.lower() in doc.partition("@throws")[2].lower() for name in names)
-        if kept and is_unsaid and check.trigger not in old and not check.in_helper and check.exception in doc:
+        if kept and is_unsaid and check.trigger not in old and check.exception in doc:
             message = f"This check now also hangs on {code(min(names))}, but the Javadoc promises it always."
             yield after.finding(RULE, False, _clause_of(after, check), message)
 

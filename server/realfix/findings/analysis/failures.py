@@ -43,10 +43,10 @@ def is_broader(wide: str, narrow: str) -> bool:
     return wide in CATCH_ALL or _PARENTS.get(narrow) == wide
 
 
-def checks_of(scope: Scope, *, anywhere: bool = False) -> list[Check]:
+def checks_of(scope: Scope, *, anywhere: bool = False, helpers: bool = True) -> list[Check]:
     return [
         Check(clause, exception, wording, origin or node, bool(origin))
-        for helper, origin in scope.with_helpers(anywhere=anywhere)
+        for helper, origin in (scope.with_helpers(anywhere=anywhere) if helpers else [(scope, None)])
         for node, trigger, exception in _refusals(helper)
         for wording in [frozenset(helper.term(text) for text in find(node, "string_literal"))]
         for clause in trigger.split("||")
