@@ -27,7 +27,7 @@ def main(scratch):
     IMAGES.mkdir(exist_ok=True)
     for name, theme in THEMES.items():
         settings = {"workbench.colorTheme": theme, "editor.fontSize": 12}
-        size = {"width": 1600, "height": 800}
+        size = {"width": 1600, "height": 860}
         with vscode(shop.root, scratch / name, extensions, path, settings, viewport=size) as window:
             expect(window.status).to_contain_text("1 changed")
             window.open("Basket.java")

@@ -142,7 +142,7 @@ async def test_the_report_gives_the_models_record_and_its_highlights(start):
     editor.open(FAKE)
     report = await editor.choose("Assess this fix", FAKE_LINE)
     scorer = Scorer(ModelSettings())
-    (row,) = [row for row in scorer.reliability if row.low <= report["risk"] < row.high]
+    row = max(row for row in scorer.reliability if row.low <= round(report["risk"], 2))
     assert f"{row.patches:,} patches" in report["scale"]["record"]
     assert f"{row.wrong:.0%} of them proved wrong" in editor.messages[-1]
     (change,) = changed_members([FilePair(BASKET, JavaFile(BUGGY), JavaFile(FAKE))])

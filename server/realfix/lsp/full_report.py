@@ -77,7 +77,7 @@ def _scale(risk: float, scorer: Scorer) -> dict[str, Any]:
         f"On bugs that the model never saw, {row.patches:,} patches scored {row.low:.2f} to {row.high:.2f}; "
         f"at even odds, {row.wrong:.0%} of them proved wrong."
         for row in reversed(bins)
-        if row.low <= risk <= row.high
+        if row.low <= round(risk, 2) <= row.high  # the figure as it is shown
     )
     return {
         "band": band_of(risk),
