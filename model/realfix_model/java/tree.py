@@ -39,7 +39,7 @@ class Node:
     """
 
     __slots__ = (
-        "children", "end", "field", "hash", "height", "index", "label", "parent", "position", "size",
+        "_tree", "children", "end", "field", "hash", "height", "index", "label", "parent", "position", "size",
         "start", "type",
     )  # fmt: skip
 
@@ -53,9 +53,13 @@ class Node:
         self.children: list[Node] = []
         self.hash = self.index = self.position = 0
         self.height = self.size = 1
+        self._tree: list[Node]  # all nodes, in pre-order
 
     def child(self, field: str) -> Node | None:
-        return next((child for child in self.children if child.field == field), None)
+        for child in self.children:
+            if child.field == field:
+                return child
+        return None
 
     def holds(self, other: Node) -> bool:
         """Whether a node of the same tree is this one or lies below it."""
@@ -63,11 +67,7 @@ class Node:
 
     def walk(self) -> Iterator[Node]:
         """This node and all below it, in source order."""
-        stack = [self]
-        while stack:
-            node = stack.pop()
-            yield node
-            stack.extend(reversed(node.children))
+        return iter(self._tree[self.index : self.index + self.size])
 
     def ancestors(self) -> Iterator[Node]:
         node = self.parent
@@ -112,8 +112,7 @@ def build_tree(syntax: tree_sitter.Node, source: Source, *, without_body: bool =
             node.label = dropped
         stack.extend(reversed(below))
     _hide_class_name(root)
-    for node in reversed(nodes):
-        _measure(node)
+    _finish(nodes)
     return root
 
 
@@ -133,8 +132,7 @@ def without(root: Node, leaves: Container[Node]) -> Node | None:
         if parent:
             copy.position = len(parent.children)
             parent.children.append(copy)
-    for copy in reversed(copies.values()):
-        _measure(copy)
+    _finish(list(copies.values()))
     return copies.get(root)
 
 
@@ -157,14 +155,16 @@ def _hide_class_name(root: Node) -> None:
         name.label = "this"
 
 
-def _measure(node: Node) -> None:
-    if not node.children:
-        node.hash = hash((node.type, node.label))
-        return
-    parts: list[object] = [node.type]
-    for child in node.children:
-        parts += (child.field, child.hash)
-        node.size += child.size
-        if child.height >= node.height:
-            node.height = child.height + 1
-    node.hash = hash(tuple(parts))
+def _finish(nodes: list[Node]) -> None:
+    for node in reversed(nodes):
+        node._tree = nodes
+        if not node.children:
+            node.hash = hash((node.type, node.label))
+            continue
+        parts: list[object] = [node.type]
+        for child in node.children:
+            parts += (child.field, child.hash)
+            node.size += child.size
+            if child.height >= node.height:
+                node.height = child.height + 1
+        node.hash = hash(tuple(parts))
