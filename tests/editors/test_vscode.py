@@ -9,7 +9,9 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+import probe_projects as maven
 from lsp_client import FAKE, FAKE_LINE
+from programs import require
 from repos import BASKET, FIXED
 from vscode import PATIENCE_MS, SCRIPTS, install_extension, vscode
 
@@ -99,3 +101,30 @@ def test_one_click_sets_a_server_up_where_there_is_none(shop, tmp_path, extensio
         window.command("realfix: Assess the Fix at the Cursor")
         expect(window.report.locator(".risk")).to_have_text(re.compile(r"Risk \d\.\d\d"))
     assert list((tmp_path / "home").glob("data/User/globalStorage/realfix.realfix/server/wheel.sha256"))
+
+
+def test_an_unsaved_fix_is_probed_with_maven(repo, tmp_path, extensions):
+    require("mvn")
+    (wait := tmp_path / "wait").touch()
+    waits = maven.case("waits", f'while (new java.io.File("{wait.as_posix()}").exists()) Thread.sleep(50);')
+    tests = maven.jupiter(maven.FITS, waits)
+    repo.commit({"pom.xml": maven.pom(), BASKET: maven.BUGGY, maven.BASKET_TEST: tests})
+    with vscode(repo.root, tmp_path / "home", extensions, path_with(SCRIPTS)) as window:
+        window.open("Basket.java")
+        window.go_to(7, maven.BUGGY.splitlines()[6].index(";") + 1)
+        window.page.keyboard.insert_text(" + 1")
+        expect(window.lenses).to_contain_text("risk")
+        window.act("Probe this fix")
+        progress = window.page.locator("[id='status.progress']", has_text="Running the new tests")
+        progress.click()
+        window.page.get_by_role("button", name="Cancel", exact=True).click()
+        expect(progress).to_be_hidden()
+        wait.unlink()
+
+        window.go_to(7, 12)
+        window.act("Probe this fix")
+        expect(window.report.locator("h1")).to_have_text("Probe")
+        expect(window.report).to_contain_text("1 test went from red to green")
+        expect(window.report).to_contain_text("Your tests also pass with <= in place of <")
+        expect(window.page.locator(".squiggly-info").first).to_be_visible()
+    assert not repo.git("status", "--porcelain").stdout

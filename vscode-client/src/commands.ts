@@ -19,7 +19,7 @@ export function serverCommandMiddleware(panel: ReportPanel): Middleware["execute
       return reason && ((await next(command, [...args, reason])) as unknown);
     }
     const result: unknown = await next(command, args);
-    if (result && command.startsWith("realfix.assess")) {
+    if (result && (command.startsWith("realfix.assess") || command === "realfix.probe")) {
       panel.show(result as Report);
     }
     return result;
@@ -33,6 +33,12 @@ export function registerAssessCommands(connection: Connection): Disposable[] {
         ? run(...args)
         : notify(MessageType.Warning, "The realfix server is not running.", RESTART, SET_UP),
     );
+  const onRepository = async (command: string) => {
+    const uri = await chooseRepository(connection);
+    if (uri) {
+      await commands.executeCommand(command, uri);
+    }
+  };
 
   return [
     register("realfix.assessAtCursor", async () => {
@@ -43,12 +49,8 @@ export function registerAssessCommands(connection: Connection): Disposable[] {
         notify(MessageType.Warning, "realfix: open a Java file, and put the cursor in a changed method.");
       }
     }),
-    register("realfix.assessStagedChanges", async () => {
-      const uri = await chooseRepository(connection);
-      if (uri) {
-        await commands.executeCommand("realfix.assessStaged", uri);
-      }
-    }),
+    register("realfix.assessStagedChanges", () => onRepository("realfix.assessStaged")),
+    register("realfix.probeChanges", () => onRepository("realfix.probe")),
     register("realfix.assessClipboard", async () => {
       const editor = currentEditor();
       const uri = editor ? undefined : await chooseRepository(connection);

@@ -24,5 +24,6 @@ export function serverSettings(): object {
     device: device === "auto" ? undefined : device, // leaves REALFIX_DEVICE its say
     codeLens: settings.get<boolean>("codeLens"),
     debounceMs: settings.get<number>("debounceMs"),
+    trusted: workspace.isTrusted,
   };
 }

@@ -44,7 +44,7 @@ class Baseline:
             except Unreadable as reason:
                 skipped.append(Skipped(path, str(reason)))
                 continue
-            if file and (after := _spelled_as(file.before, text), path) != (file.before, file.old_path):
+            if file and (after := spelled_as(file.before, text), path) != (file.before, file.old_path):
                 files[path] = replace(file, after=after)
         return replace(self.staged, files=[files[path] for path in sorted(files)], skipped=skipped)
 
@@ -85,7 +85,7 @@ class Baseline:
         return best
 
 
-def _spelled_as(before: str | None, text: str) -> str:
+def spelled_as(before: str | None, text: str) -> str:
     """An editor may show letters where git's bytes are not UTF-8. That alone changes no line."""
     if not before or UNDECODED not in before:
         return text

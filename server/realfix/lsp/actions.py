@@ -8,7 +8,7 @@ from lsprotocol import types
 from realfix.lsp.diagnostics import diagnostic
 from realfix.lsp.edits import accept_edit, can_be_accepted, revert_edits, workspace_edit
 from realfix.lsp.pages import Fix, Page
-from realfix.lsp.targets import ACCEPT, ASSESS, REVERT, VERDICT, Target
+from realfix.lsp.targets import ACCEPT, ASSESS, PROBE, REVERT, VERDICT, Target
 from realfix.report import Finding
 from realfix_model.errors import RealfixError
 
@@ -19,6 +19,7 @@ _MOST_FIXES = 3  # of a selection that holds many
 class Abilities(NamedTuple):
     versioned_edits: bool
     asks_for_reasons: bool
+    may_probe: bool
 
 
 def code_actions(page: Page, first: int, last: int, abilities: Abilities) -> Iterator[types.CodeAction]:
@@ -31,6 +32,8 @@ def code_actions(page: Page, first: int, last: int, abilities: Abilities) -> Ite
             yield _revert(page, fix, which, abilities)
     if not fixes and (findings or page.share.skipped):
         yield _action(Target(page.document.uri, first).command(_ASSESS, ASSESS))
+    if page.is_editable and abilities.may_probe and (fixes or findings):
+        yield _action(types.Command(title="Probe this fix", command=PROBE, arguments=[page.document.uri]))
     if page.is_editable:
         yield from (_accept(page, finding, abilities) for finding in findings if can_be_accepted(finding))
     if len(fixes) == 1 and fixes[0].scored:

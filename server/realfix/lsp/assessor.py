@@ -11,6 +11,7 @@ from realfix.changes.patch import PatchError, read_patch
 from realfix.changes.repository import Repository, Unreadable
 from realfix.lsp.documents import Document
 from realfix.lsp.pages import Page, Share, following, shares_of
+from realfix.lsp.probed import Probed
 from realfix.lsp.roots import Root, path_of, real_path
 from realfix.lsp.watcher import GitState
 from realfix.report import Finding, Report
@@ -33,6 +34,11 @@ class Snapshot:
     encoding: str
     sources: dict[str, Document]  # by path
     patches: Sequence[Document]
+    probed: Probed | None
+
+    @property
+    def texts(self) -> dict[str, str]:
+        return {path: source.text for path, source in self.sources.items()}
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,7 @@ class Assessor:
         self._staged_report: Report | None = None
         self._closed: dict[str, Page] = {}
         self._patches: dict[Document, Page] = {}
+        self._probed: Probed | None = None
 
     def assess(self, snapshot: Snapshot, progress: Progress) -> Assessment:
         if (conditions := (snapshot.git_stamp, snapshot.scorer)) != self._read_under:
@@ -62,13 +69,22 @@ class Assessor:
             patch: self._patches.get(patch) or self._patch_page(patch, snapshot.scorer, progress)
             for patch in snapshot.patches
         }
-        change = self.baseline.with_texts({path: source.text for path, source in snapshot.sources.items()})
+        change = self.baseline.with_texts(snapshot.texts)
         pages = [*self._source_pages(change, snapshot, progress), *self._patches.values()]
         overlaid = sorted(file.path for file in set(self.baseline.staged.files) - set(change.files))
         return Assessment({page.document.uri: page for page in pages}, overlaid)
 
     def _source_pages(self, change: Change, snapshot: Snapshot, progress: Progress) -> list[Page]:
-        shares, parsed = self._shares(change, snapshot, progress)
+        probed = (
+            snapshot.probed if snapshot.probed and snapshot.probed.holds_for(change, snapshot.texts) else None
+        )
+        if probed is not self._probed:
+            self._probed, self._closed = probed, {}
+        if probed:
+            change, report = probed.change(self.baseline), probed.report(self.baseline, snapshot.scorer)
+            shares, parsed = shares_of(report), set(report.files)
+        else:
+            shares, parsed = self._shares(change, snapshot, progress)
         texts = {file.path: file.after for file in change.files}
         self._closed = {
             path: self._closed.get(path) or self._saved_page(path, texts.get(path), snapshot.encoding)

@@ -36,12 +36,14 @@ class Commands:
         # A verdict is on the fix that a report showed, which may since have been edited or reverted.
         self._shown: dict[int, tuple[Repository, list[MemberRisk]]] = {}
         self._report_ids = count(1)
+        self._probing = False
 
     def register(self) -> None:
         for name, command in (
             (targets.ASSESS, self.assess),
             (targets.ASSESS_STAGED, self.assess_staged),
             (targets.ASSESS_TEXT, self.assess_text),
+            (targets.PROBE, self.probe),
             (targets.REVERT, self.revert),
             (targets.ACCEPT, self.accept),
             (targets.VERDICT, self.verdict),
@@ -86,6 +88,31 @@ class Commands:
         if not change.files:
             raise RealfixError("the copied code is the same as in HEAD")
         return await self._show_change(project, "Copied code", change)
+
+    async def probe(self, uri: str) -> dict[str, Any] | None:
+        """Runs the tests of the repository that holds `uri`, on its saved files and open texts."""
+        from realfix.lsp.probing import run_probe
+
+        if not self._server.options.trusted:
+            raise RealfixError("a probe runs the project's code, so it needs a trusted workspace")
+        project = await self._project(uri)
+        if self._probing:
+            raise RealfixError("a probe is already running")
+        self._probing = True
+        try:
+            probed = await run_probe(self._server, project.root.real, self._projects.texts(project))
+        finally:
+            self._probing = False
+        assessor = project.assessor
+        if not (probed and assessor and project in self._projects.all):
+            return None
+        if not probed.observations.texts:
+            raise RealfixError("no code, test or build file differs from HEAD")
+        project.probed = probed
+        project.refresh()
+        await project.current()
+        report = await self._projects.work(lambda: probed.report(assessor.baseline, self._projects.scorer))
+        return await self._show(project, "Probe", Share.whole(report))
 
     async def revert(self, target: Target) -> bool:
         _, page, fix = await self._fix(target)

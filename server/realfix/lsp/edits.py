@@ -9,14 +9,15 @@ from lsprotocol import types
 from realfix.acceptance import acceptance_comment
 from realfix.changes.buffers import UNDECODED
 from realfix.lsp.documents import Document
+from realfix.lsp.pages import GOOD_NEWS
 from realfix.lsp.reverting import reverted
 from realfix.report import Finding
 from realfix.rules import RULES
 from realfix_model.errors import RealfixError
 from realfix_model.java.pairing import MemberChange
 
-# These report acceptances, so none may silence them.
-_ACCEPTABLE = RULES.keys() - {"accepted-finding", "loosened-setting"}
+# These report acceptances, so none may silence them. Good news needs no accepting.
+_ACCEPTABLE = RULES.keys() - {"accepted-finding", "loosened-setting"} - GOOD_NEWS
 
 
 def revert_edits(document: Document, change: MemberChange) -> list[types.TextEdit]:

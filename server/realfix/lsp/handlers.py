@@ -124,7 +124,11 @@ async def _code_action(server: Server, params: types.CodeActionParams) -> list[t
     page = await server.projects.page(params.text_document.uri)
     if not page or (only and types.CodeActionKind.QuickFix not in only):
         return []
-    abilities = Abilities(bool(server.can("workspace.workspace_edit.document_changes")), server.has_panel)
+    abilities = Abilities(
+        bool(server.can("workspace.workspace_edit.document_changes")),
+        server.has_panel,
+        server.options.trusted,
+    )
     # A selection of whole lines ends at the start of the next.
     last = end.line + 1 if end.character or end.line == start.line else end.line
     return list(code_actions(page, start.line + 1, last, abilities))

@@ -8,7 +8,7 @@ from realfix.settings import ModelSettings
 from realfix_model.errors import RealfixError
 
 _KINDS = {"device": (str, "text"), "model": (str, "a path"), "debounceMs": (int, "a whole number"),
-          "codeLens": (bool, "true or false")}  # fmt: skip
+          "codeLens": (bool, "true or false"), "trusted": (bool, "true or false")}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Options:
     model: str | None = None
     debounce_ms: int = 150
     code_lens: bool = True
+    trusted: bool = True  # whether the user may ask for the workspace's code to be run
 
     def overridden_by(self, settings: dict[str, Any], folder: Path | None) -> "Options":
         """These options, but for those that the editor sets. A relative `model` starts at `folder`."""
@@ -32,6 +33,7 @@ class Options:
             given.get("model", self.model),
             given.get("debounceMs", self.debounce_ms),
             given.get("codeLens", self.code_lens),
+            given.get("trusted", self.trusted),
         )
 
     @property

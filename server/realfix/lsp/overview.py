@@ -4,9 +4,9 @@ from dataclasses import asdict
 from typing import Any
 
 from realfix.lsp.lenses import tally
+from realfix.lsp.pages import is_concern
 from realfix.lsp.project import Project
 from realfix.lsp.targets import Target
-from realfix.report import RISK_RULE
 from realfix_model.risk import band_of
 
 
@@ -25,11 +25,11 @@ def overview(projects: list[Project]) -> dict[str, Any]:
                 "risk": fix.scored.risk if fix.scored else None,
                 "band": band_of(fix.scored.risk) if fix.scored else None,
                 "tally": tally(fix),
-                "flagged": any(finding.rule != RISK_RULE for finding in fix.findings),
+                "flagged": any(is_concern(finding) for finding in fix.findings),
             }
             for page, fix in fixes
         ],
-        "findings": sum(finding.rule != RISK_RULE for page in pages for finding in page.share.findings),
+        "findings": sum(is_concern(finding) for page in pages for finding in page.share.findings),
         "overlaid": [path for project in projects for path in project.assessment.overlaid],
         "skipped": [asdict(skipped) for page in pages for skipped in page.share.skipped],
     }

@@ -8,10 +8,16 @@ from pathlib import Path
 
 from realfix.changes.change import Skipped
 from realfix.lsp.documents import Document
-from realfix.report import ChangedMember, Finding, MemberRisk, Report
+from realfix.report import RISK_RULE, ChangedMember, Finding, MemberRisk, Report
 
 # From a path and line of a report to the line of a document.
 Placement = Callable[[str, int], int]
+GOOD_NEWS = frozenset({"tests-pass", "red-to-green"})
+
+
+def is_concern(finding: Finding) -> bool:
+    """Whether it counts as a finding beside the risk."""
+    return finding.rule != RISK_RULE and finding.rule not in GOOD_NEWS
 
 
 def same_line(path: str, line: int) -> int:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from realfix.lsp.assessor import Assessment, Assessor, Snapshot
+from realfix.lsp.probed import Probed
 from realfix.lsp.roots import Root
 from realfix_model.errors import RealfixError
 
@@ -32,6 +33,7 @@ class Project:
         self.assessor: Assessor | None = None
         self.assessment = Assessment()
         self.git_stamp: object = None
+        self.probed: Probed | None = None
         self._worker = worker
         self._snapshot = snapshot
         self._assessed = assessed

@@ -89,6 +89,9 @@ class Projects:
         """Of an open file that is assessed."""
         return self._homes[uri].path if uri in self._homes else None
 
+    def texts(self, project: Project) -> dict[str, str]:
+        return self._snapshot(project).texts
+
     async def page(self, uri: str) -> Page | None:
         """What is current for a document. One that is not open has a page only if it has a staged change."""
         project = self.holding(uri)
@@ -135,7 +138,7 @@ class Projects:
         mine = [(document, home.path) for document, home in homes if home.root.real == project.root.real]
         sources = {path: document for document, path in mine if path}
         patches = [document for document, path in mine if not path]
-        return Snapshot(project.git_stamp, self.scorer, self.encoding, sources, patches)
+        return Snapshot(project.git_stamp, self.scorer, self.encoding, sources, patches, project.probed)
 
     def _finished(self, project: Project) -> None:
         self._assessed(project)

@@ -10,6 +10,7 @@ from realfix.lsp.pages import Fix, Page
 ASSESS = "realfix.assess"
 ASSESS_STAGED = "realfix.assessStaged"
 ASSESS_TEXT = "realfix.assessText"
+PROBE = "realfix.probe"
 REVERT = "realfix.revert"
 ACCEPT = "realfix.accept"
 VERDICT = "realfix.verdict"
