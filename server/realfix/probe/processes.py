@@ -13,6 +13,8 @@ from subprocess import DEVNULL, PIPE, STDOUT, Popen
 from threading import Event
 from typing import IO
 
+import psutil
+
 from realfix.probe.janitor import end_tree
 from realfix_model.errors import RealfixError
 
@@ -113,8 +115,11 @@ class Processes:
 
     def adopt(self, pid: int) -> None:
         """Takes charge of a daemon that a command started and left running."""
-        self._adopted.add(pid)
-        self._tell_janitor(f"+{pid}")
+        with suppress(psutil.Error):
+            # One that is older than the probe is the user's.
+            if psutil.Process(pid).create_time() > psutil.Process(self._janitor.pid).create_time():
+                self._adopted.add(pid)
+                self._tell_janitor(f"+{pid}")
 
     def end_adopted(self) -> None:
         while self._adopted:
