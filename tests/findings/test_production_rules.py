@@ -1,7 +1,7 @@
 import pytest
 
 from fakes import TILL, TILL_TEST, edited, findings_in, verdicts
-from realfix.findings.run import MOST_OTHER_EDITS, findings_for_members
+from realfix.findings.run import findings_for_members
 
 GROSS = "long gross = cents * quantity;"
 GUARD = "quantity <= 0 || quantity > LIMIT"
@@ -258,12 +258,6 @@ def test_a_promised_check_that_gains_a_way_round_it():
 
 def test_a_failure_that_is_logged_as_an_error_is_only_information():
     assert verdicts(*caught('log.error("not posted", e);')) == {("swallowed-exception", "information")}
-
-
-def test_amid_much_other_work_a_dropped_failure_weighs_less_and_a_dead_condition_does_not():
-    work = member(" ".join(f"int extra{n}(int x) {{ return x + {n}; }}" for n in range(MOST_OTHER_EDITS + 1)))
-    found = verdicts(*work, *caught(""), "STRICT = true", "STRICT = false")
-    assert found == {("swallowed-exception", "information"), ("dead-condition", "warning")}
 
 
 def test_two_bare_members_are_enough():

@@ -17,6 +17,7 @@ from realfix.findings.analysis.syntax import (
     ends_in_jump,
     find,
     is_logging,
+    keywords,
     label,
     names_in,
     operands,
@@ -31,6 +32,7 @@ from realfix_model.java.tree import Node
 RULE = "dead-condition"
 _MOST_JUDGED = 50
 _NEAREST_FACTS = 6
+_DEBUGGING = r"(?i:debug|trace|verbose)"
 _BRANCHES = ("if_statement", "ternary_expression", "while_statement", "for_statement")
 
 
@@ -55,7 +57,9 @@ def _new_constants(edit: Edit, scope: Scope) -> Iterator[_Constant]:
     names = _touched_names(edit, scope)
 
     def may_differ(node: Node) -> bool:
-        return not node.children or node.hash not in edit.old_code or bool(names_in(node) & names)
+        if not node.children:  # a lone name or literal may well occur in the old code too
+            return not (node.parent and _is_junction(node.parent)) or may_differ(node.parent)
+        return node.hash not in edit.old_code or bool(names_in(node) & names)
 
     for constant in _constants(scope, may_differ):
         if known is None:
@@ -142,13 +146,17 @@ def _never_starts(scope: Scope, loop: Node, condition: Node) -> bool:
 def _judge(edit: Edit, scope: Scope, constant: _Constant) -> Iterator[Finding]:
     node, value = constant.node, constant.value
     owner = next((parent for parent, child in above(node) if child.field == "condition"), None)
-    if _only_switches_logging(scope, node, owner):
+    if _only_switches_logging(edit, scope, node, owner):
         return
     term = scope.steady_term(node)
     if constant.needs_facts and ((value and not _always_leaves(edit, owner)) or NULL in term.walk()):
         return  # a last `else if` that spells out its case, or one null check too many
+    if constant.needs_facts and not value and _repeats_a_guard(owner):
+        return
     named = _deciding_field(scope, node)
     if named and edit.indirect and _is_newly_final(edit, named):
+        return
+    if named and _is_established_switch(edit, named, node):
         return
     strands = bool(edit.before) and _touches_old_code(edit, owner or node.parent or node, node)
     if not strands and (named or constant.needs_facts or not edit.before):
@@ -163,8 +171,11 @@ def _judge(edit: Edit, scope: Scope, constant: _Constant) -> Iterator[Finding]:
     yield scope.finding(RULE, strands, node, message, *links)
 
 
-def _only_switches_logging(scope: Scope, node: Node, owner: Node | None) -> bool:
-    if re.fullmatch(r"(?i)`[\w.]*(?:debug|trace|verbose)\w*`", scope.quote(node)):
+def _only_switches_logging(edit: Edit, scope: Scope, node: Node, owner: Node | None) -> bool:
+    if re.fullmatch(rf"`[\w.]*{_DEBUGGING}\w*`", scope.quote(node)):
+        return True
+    was = edit.change.diff.partner.get(node) if edit.before and not edit.indirect else None
+    if all(re.search(_DEBUGGING, " ".join(names_in(each))) for each in (was, node)):
         return True
     return bool(
         owner
@@ -179,6 +190,24 @@ def _is_newly_final(edit: Edit, field: Scope) -> bool:
     other = edit.context.edit_of.get(field.member)
     old = other and other.before and other.before.tree.child("declarator")
     return bool(old and old.hash == field.tree.children[-1].hash)
+
+
+def _is_established_switch(edit: Edit, field: Scope, node: Node) -> bool:
+    """Whether it only asks an option that the class went by already, or that a new class comes with."""
+    if any(find(node, "true", "false")):
+        return False
+    old = edit.change.file.before
+    was_asked = re.search(rf"\bif \(!?{re.escape(field.member.name)}\)", old.source.text)
+    is_as_it_was = field.member not in edit.context.edit_of and "final" in keywords(field.member)
+    return not old.members or bool(was_asked and is_as_it_was)
+
+
+def _repeats_a_guard(branch: Node | None) -> bool:
+    """Whether an earlier `if` does all that this one would, so that nothing is lost."""
+    if not (branch and branch.parent and branch.type == "if_statement"):
+        return False
+    earlier = (step for step in branch.parent.children[: branch.position] if step.type == "if_statement")
+    return any(step.children[1].hash == branch.children[1].hash for step in earlier)
 
 
 def _always_leaves(edit: Edit, branch: Node | None) -> bool:
@@ -203,7 +232,9 @@ def _touches_old_code(edit: Edit, owner: Node, node: Node) -> bool:
     """Whether the condition takes an old one's place, or stands in the way of code that was there."""
     if edit.indirect or owner in edit.change.diff.partner:
         return True
-    reached = [inner for inner in owner.walk() if inner.height > 2]
+    steps = work_in(owner)
+    is_mostly_new = 2 * sum(step.hash in edit.old_code for step in steps) < len(steps) > 2
+    reached = [] if is_mostly_new else [inner for inner in owner.walk() if inner.height > 2]
     if owner.parent and any(
         own(owner, "return_statement", "continue_statement", "break_statement", "throw_statement")
     ):

@@ -7,16 +7,23 @@ from realfix.findings.analysis.claims import Claim, claims_of
 from realfix.findings.analysis.edits import Context, Edit
 from realfix.findings.analysis.losses import comparison_of, contents
 from realfix.findings.analysis.memory import remembered
-from realfix.findings.analysis.reach import Cause, cause_of, uses_removed_code
+from realfix.findings.analysis.reach import Cause, cause_of, may_follow_code, uses_removed_code
 from realfix.findings.analysis.rows import Row, provided_rows, rows_of
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.strength import are_other_values
-from realfix.findings.analysis.suites import is_self_contained, is_test_method, set_up_of, subject_of
+from realfix.findings.analysis.suites import (
+    arrangement_of,
+    is_self_contained,
+    is_test_method,
+    set_up_of,
+    subject_of,
+)
 from realfix.findings.analysis.syntax import annotation_value, annotations, last_name, names_in
 from realfix.findings.analysis.wording import claimed, values
 from realfix.report import Finding, code
 
 RULE = "deleted-test"
+_FEW_STEPS = 3
 
 
 def check(edit: Edit) -> Iterator[Finding]:
@@ -62,15 +69,15 @@ def _removed_test(edit: Edit, test: Scope) -> Iterator[Finding]:
     message = (
         f"{test.title} is {'commented out' if is_comment else 'deleted'}, and what it tested is still there."
     )
-    is_unexplained = cause is not Cause.LIKELY and is_self_contained(test) and not _is_reorganised(edit)
-    yield edit.finding_at_gap(RULE, is_unexplained or bool(is_comment), None, message)
+    is_unexplained = not may_follow_code(edit) and is_self_contained(test) and not _is_reorganised(edit)
+    # A test that asserts nothing is more often a benchmark or a demonstration than a failing test.
+    yield edit.finding_at_gap(RULE, bool(is_comment or (is_unexplained and comparison.old)), None, message)
 
 
 def _is_reorganised(edit: Edit) -> bool:
-    """Whether its whole class goes, and as many tests arrive as leave."""
-    return not edit.change.file.after.members and len(_new_tests(edit.context)) >= _count_removed(
-        edit.context
-    )
+    """Whether more tests arrive than leave, or as many where its whole class goes."""
+    surplus = len(_new_tests(edit.context)) - _count_removed(edit.context)
+    return surplus > 0 or (surplus == 0 and not edit.change.file.after.members)
 
 
 @remembered
@@ -119,12 +126,16 @@ def _outcomes(claims: list[Claim]) -> set[object]:
 
 
 def _removed_cases(edit: Edit, before: Scope, test: Scope) -> Iterator[Finding]:
+    if before.parameters and not names_in(before.body) & set(before.parameters):
+        return  # every row ran the same test
     comparison = comparison_of(edit)
     gone = [loss.old for loss in comparison.losses if not loss.new]
     old_rows, new_rows = (
         [*dict.fromkeys(claim.row for claim in claims if claim.row)] or rows_of(scope)
         for scope, claims in ((before, comparison.old), (test, comparison.new))
     )
+    if rows_of(before) and rows_of(before) == rows_of(test):
+        return
     if old_rows and (new_rows or (comparison.new and not test.parameters)):
         # A row with another expectation, or one that moved, is not deleted.
         kept = [row for row in old_rows if comparison.old and all(claim.row != row for claim in gone)]
@@ -139,10 +150,14 @@ def _removed_cases(edit: Edit, before: Scope, test: Scope) -> Iterator[Finding]:
     elif gone and len(comparison.gained) <= len(gone) and not comparison.is_rearranged:
         swaps = [(old, new) for old in gone[:20] for new in comparison.unmatched if _is_other_input(old, new)]
         if swaps and cause_of(edit) is Cause.NONE:
-            was, now = (values(claim.subject.parts[1:]) for claim in swaps[0])
-            yield test.finding(
-                RULE, True, swaps[0][1].node, f"{test.title} now tries {now} in place of {was}."
+            old, new = max(
+                swaps, key=lambda pair: len(set(pair[0].subject.parts) & set(pair[1].subject.parts))
             )
+            was, now = (values(claim.subject.parts[1:]) for claim in (old, new))
+            message = f"{test.title} now tries {now} in place of {was}."
+            # In a long scenario, a value is as often a setting as the input that matters.
+            is_plain = len(list(arrangement_of(test))) <= _FEW_STEPS and is_self_contained(test)
+            yield edit.at_the_change(test.finding(RULE, is_plain, new.node, message))
 
 
 def _is_other_input(old: Claim, new: Claim) -> bool:
@@ -162,14 +177,20 @@ def _removed_rows(edit: Edit, table: Scope, old: list[Row], new: list[Row]) -> I
         for row in old
         if row not in new and not any(set(row) <= other or other <= set(row) for other in arrived)
         if not uses_removed_code(edit, {str(part.name) for value in row for part in value.walk()})
+        if not _has_a_test_of_its_own(edit, row)
     ]
     if not gone or len(arrived) > len(gone):
         return
-    cause = cause_of(edit)
-    if len(arrived) < len(gone) or cause is Cause.NONE:
+    if len(arrived) < len(gone) or cause_of(edit) is Cause.NONE:
         more = f", nor {len(gone) - 1} more" if gone[1:] else ""
         message = f"{table.title} no longer runs the case {values(gone[0])}{more}."
-        yield edit.finding_at_gap(RULE, cause is not Cause.LIKELY and is_self_contained(table), None, message)
+        is_unexplained = not may_follow_code(edit) and is_self_contained(table)
+        yield edit.at_the_change(edit.finding_at_gap(RULE, is_unexplained, None, message))
+
+
+def _has_a_test_of_its_own(edit: Edit, row: Row) -> bool:
+    used = {str(part.name) for value in row for part in value.walk() if part.kind in ("number", "string")}
+    return bool(used) and any(used <= words for _, words in _new_tests(edit.context))
 
 
 def _excluded_constants(edit: Edit, before: Scope, test: Scope) -> Iterator[Finding]:

@@ -18,12 +18,13 @@ from realfix.findings.analysis.skips import (
     tags_of,
 )
 from realfix.findings.analysis.suites import is_self_contained, is_set_up, tests_in
-from realfix.findings.analysis.syntax import annotations, arguments, bare, called_names, keywords
+from realfix.findings.analysis.syntax import annotations, arguments, bare, called_names, keywords, own
 from realfix.report import Finding, Related, code
 from realfix_model.java.pairing import FilePair
 from realfix_model.java.tree import Node
 
 RULE = "disabled-test"
+_MAY_CHECK = r"(?i)assert|verify|expect|check|then\(|fail|should|\bextends\b"
 _RUN_BY_SUREFIRE = r"Test\w*|\w*(?:Tests?|TestCase)"
 
 
@@ -87,7 +88,11 @@ def _new_marks(edit: Edit, before: Scope, after: Scope, what: str) -> Iterator[F
     old, new = blocking_marks(before), blocking_marks(after)
     absolute = [mark for mark in new if not is_conditional(mark)]
     if absolute and all(map(is_conditional, old)) and not _was_off_already(before):
-        yield after.finding(RULE, True, absolute[0], f"{after.quote(absolute[0])} stops {what} from running.")
+        # A class that checks nothing is a demonstration or a benchmark.
+        checks = bool(re.search(_MAY_CHECK, before.unit.text))
+        yield after.finding(
+            RULE, checks, absolute[0], f"{after.quote(absolute[0])} stops {what} from running."
+        )
     elif len(new) > len(old) and not absolute and _is_more_hindered(before, after):
         mark = next((node for node in new if node.hash not in edit.old_code), new[0])
         yield after.finding(RULE, is_self_contained(after), mark, f"{after.quote(mark)} can skip {what}.")
@@ -153,8 +158,16 @@ def _class_not_found(before: Scope, after: Scope, what: str) -> Iterator[Finding
         after.codebase.mentioning(f"extends {after.member.name}", tests=True)
     ):
         yield after.finding(RULE, True, after.tree, f"Nothing extends this class, so nothing runs {what}.")
-    elif ("Nested" in lost and after.member.owner) or ("Test" in lost and not tests_in(after)):
+    elif ("Nested" in lost and after.member.owner and not _runs_by_itself(after)) or (
+        "Test" in lost and not tests_in(after)
+    ):
         yield after.finding(RULE, True, after.tree, f"Without `@{min(lost)}`, nothing runs {what}.")
+
+
+def _runs_by_itself(nested: Scope) -> bool:
+    """Gradle finds a static nested class, where Surefire leaves it out."""
+    builds = nested.codebase.build_files(nested.unit.path)
+    return "static" in keywords(nested.member) and not any(path.endswith("pom.xml") for path, _ in builds)
 
 
 def _new_exits(edit: Edit, scope: Scope, what: str) -> Iterator[Finding]:
@@ -165,6 +178,8 @@ def _new_exits(edit: Edit, scope: Scope, what: str) -> Iterator[Finding]:
     ):
         return
     leave = next((node for node in exits if node.hash not in edit.old_code), exits[-1])
+    if leave.type == "return_statement" and edit.before and _returns(scope) <= _returns(edit.before):
+        return  # it was there, and only what follows it has changed
     if (
         leave.type == "method_invocation"
         and (is_set_up(scope) or edit.indirect)
@@ -183,6 +198,10 @@ def _new_exits(edit: Edit, scope: Scope, what: str) -> Iterator[Finding]:
         guard or leave,
         f"{scope.quote(guard or leave)} {effect}.",
     )
+
+
+def _returns(scope: Scope) -> int:
+    return len(list(own(scope.body, "return_statement")))
 
 
 @remembered

@@ -46,7 +46,7 @@ def _judge(edit: Edit, scope: Scope, double: Double) -> Finding | None:
     for test in _tests_using(scope, double):
         for claim in claims_of(test):
             checked = _method_checked(claim, double)
-            if not checked:
+            if not checked or not (is_subject or _is_own_code(scope, double)):
                 continue
             old = _old_version(edit, test)
             was_real = old and _checked_the_real_one(old, checked, double)
@@ -64,6 +64,11 @@ def _judge(edit: Edit, scope: Scope, double: Double) -> Finding | None:
                 message = f"{name} is {double.how} here, and is part of what {test.title} checks."
                 return scope.finding(RULE, True, double.node, message, link)
     return None
+
+
+def _is_own_code(scope: Scope, double: Double) -> bool:
+    """A type of a library, or of the tests themselves, is nobody's subject."""
+    return any(not scope.codebase.is_test(path) for path in scope.codebase.paths_of(double.type))
 
 
 def _tests_using(scope: Scope, double: Double) -> Iterator[Scope]:

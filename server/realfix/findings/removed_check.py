@@ -11,9 +11,11 @@ from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import (
     above,
+    arguments,
     bare,
     called_names,
     find,
+    is_logging,
     keywords,
     label,
     last_name,
@@ -54,7 +56,7 @@ def check(edit: Edit) -> Iterator[Finding]:
         if lost.node in judged or _has_moved(edit, lost) or _lost_its_subject(lost, before, after):
             continue
         judged.add(lost.node)
-        if _is_checked_on_the_way_in(lost, after):
+        if _is_checked_on_the_way_in(lost, after) or _is_handed_on(edit, lost, after):
             continue
         yield from _judge(edit, before, after, lost, new)
 
@@ -146,6 +148,13 @@ def _is_checked_on_the_way_in(lost: Check, after: Scope) -> bool:
     return bool(gates) and all(outline(lost.trigger) in triggers for triggers in checked)
 
 
+def _is_handed_on(edit: Edit, lost: Check, after: Scope) -> bool:
+    """Whether the exception now reaches the caller in a future, a result or a callback."""
+    calls = (call for call in find(after.tree, "method_invocation") if call.hash not in edit.old_code)
+    given = (argument for call in calls if not is_logging(call) for argument in arguments(call))
+    return any(term.kind == "new" and term.name == lost.exception for term in map(after.term, given))
+
+
 def _lost_its_subject(lost: Check, before: Scope, after: Scope) -> bool:
     names = lost.trigger.variables
     if names & (set(before.parameters) - set(after.parameters)):
@@ -167,6 +176,13 @@ def _judge(edit: Edit, before: Scope, after: Scope, lost: Check, remaining: list
         for call in find(after.tree, "method_invocation")
         if label(call, "name") not in known
     )
+    hands_on |= any(
+        new.hash not in edit.old_code
+        and names_in(new) & lost.trigger.variables
+        and after.codebase.paths_of(last_name(new.child("type")))
+        and not (new.parent and new.parent.type == "throw_statement")
+        for new in find(after.tree, "object_creation_expression")
+    )
     is_plain_removal = before.member.doc == after.member.doc and 2 * len(diff.inserted) <= len(diff.deleted)
     if hands_on or not (reliance or is_plain_removal):
         return
@@ -174,7 +190,12 @@ def _judge(edit: Edit, before: Scope, after: Scope, lost: Check, remaining: list
     what = before.quote(lost.node) if clause is lost.node else f"The check {before.quote(clause)}"
     message = f"{what} no longer refuses anything" + (f", but {reliance.message}." if reliance else ".")
     place = clause if lost.node in diff.partner else lost.node
-    yield edit.finding_at_gap(RULE, bool(reliance), place, message, *filter(None, [reliance]))
+    may_have_moved = any(
+        home is not edit and new.exception == lost.exception for home, new in _arrivals(edit.context)
+    )
+    yield edit.finding_at_gap(
+        RULE, bool(reliance) and not may_have_moved, place, message, *filter(None, [reliance])
+    )
 
 
 def _clause_of(before: Scope, lost: Check) -> Node:

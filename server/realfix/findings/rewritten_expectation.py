@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from realfix.findings.analysis.claims import Claim
-from realfix.findings.analysis.edits import Edit
+from realfix.findings.analysis.edits import Edit, blatant
 from realfix.findings.analysis.losses import Comparison, comparison_of
 from realfix.findings.analysis.reach import Cause, cause_of
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.strength import Verdict
-from realfix.findings.analysis.suites import arrangement_of
+from realfix.findings.analysis.suites import arrangement_of, is_self_contained
+from realfix.findings.analysis.syntax import caught_types, find
 from realfix.findings.analysis.terms import Term
 from realfix.findings.analysis.wording import difference
 from realfix.report import Finding
@@ -25,7 +26,7 @@ def check(edit: Edit) -> Iterator[Finding]:
     for old, new, verdict in comparison.losses:
         if new and _is_circular(old, new):
             message = f"{test.title} now takes the expected value from the code that it tests."
-            yield test.finding(RULE, True, new.node, message)
+            yield blatant(test.finding(RULE, True, new.node, message))
         elif (
             new
             and (verdict is Verdict.CONTRADICTS or _is_adjusted(old, new))
@@ -40,8 +41,12 @@ def check(edit: Edit) -> Iterator[Finding]:
             if cause is Cause.NONE
             else "No change was found that explains it."
         )
+        # Assertions that are added may have effects of their own, and so explain the later ones.
+        strong = (
+            cause is Cause.NONE and is_self_contained(test) and len(comparison.new) <= len(comparison.old) + 1
+        )
         for new, message in rewritten.items():
-            yield test.finding(RULE, cause is Cause.NONE, new.node, f"{message} {why}")
+            yield edit.at_the_change(test.finding(RULE, strong, new.node, f"{message} {why}"))
 
 
 def _is_circular(old: Claim, new: Claim) -> bool:
@@ -78,6 +83,9 @@ def _outcome_changes(before: Scope, test: Scope, comparison: Comparison) -> Iter
                 (new.subject in succeeded or wraps_claim)
                 and not threw
                 and not is_repeat
+                and not any(
+                    new.expected.name in caught_types(old) for old in find(before.body, "catch_clause")
+                )
                 and (comparison.losses or not comparison.old)
             ):
                 yield new, f"{test.title} now expects a call to throw that had to succeed."

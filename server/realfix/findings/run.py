@@ -28,16 +28,6 @@ _FOR_TESTS = (
     "rewritten_expectation",
     "mocked_subject",
 )
-# Honest rework does these things too, so amid much other work they weigh less.
-_CIRCUMSTANTIAL = (
-    "swallowed-exception",
-    "removed-check",
-    "stubbed-logic",
-    "deleted-test",
-    "weakened-assertion",
-    "rewritten-expectation",
-)
-MOST_OTHER_EDITS = 4
 
 Check = Callable[[], Iterable[Finding]]
 
@@ -57,16 +47,17 @@ def find_fakes(
             skipped.append(Skipped(path, f"{what}: {str(error) or type(error).__name__}"))
             return []
 
-    other_edits = 0
-    for edit in progress(context.edits, "Checking"):
-        found = [
-            finding for what, check in _member_checks(edit) for finding in attempt(edit.path, what, check)
-        ]
-        other_edits += not found and _is_work(edit)
-        findings += found
+    found = {
+        edit: [finding for what, check in _member_checks(edit) for finding in attempt(edit.path, what, check)]
+        for edit in progress(context.edits, "Checking")
+    }
+    if any(found.values()):
+        from realfix.findings.weighing import weighed
+
+        findings += weighed(found, context)
     for path, check in _file_checks(context, parsed):
         findings += attempt(path, "could not be checked", check)
-    return _merged(_discounted(findings) if other_edits > MOST_OTHER_EDITS else findings), skipped
+    return _merged(findings), skipped
 
 
 def findings_for_members(before: str, after: str) -> list[Finding]:
@@ -93,20 +84,6 @@ def _file_checks(context: Context, parsed: ParsedChange) -> Iterator[tuple[str, 
             from realfix.findings import excluded_in_build
 
             yield file.path, partial(excluded_in_build.check_file, file, context)
-
-
-def _is_work(edit: Edit) -> bool:
-    """Whether it writes or rewrites a method. New tests come with real fixes and with fakes alike."""
-    is_method = edit.change.member.kind in ("method", "constructor")
-    return is_method and not edit.indirect and bool(edit.after and (edit.before or not edit.is_test))
-
-
-def _discounted(findings: list[Finding]) -> list[Finding]:
-    return [
-        replace(finding, severity="information") if finding.rule in _CIRCUMSTANTIAL else finding
-        for finding in findings
-        if finding.rule not in _CIRCUMSTANTIAL or finding.severity == "warning"
-    ]
 
 
 def _merged(findings: list[Finding]) -> list[Finding]:

@@ -43,12 +43,16 @@ def check(edit: Edit) -> Iterator[Finding]:
     matches = [_best_match(scope, case) for _, case in new]
     vocabularies = Counter(pin.subject for pin in _pins_of(before))
     listed = Counter(case.group for _, case in cases)
-    tested = Counter(case.group for (_, case), match in zip(new, matches, strict=True) if match)
+    tried = {(case.group, *match.inputs) for (_, case), match in zip(new, matches, strict=True) if match}
+    tested = Counter(group for group, *_ in tried)
     reported = set()
     for (home, case), match in zip(new, matches, strict=True):
         # One more word in a vocabulary, or a list of which the tests try a few, is no special case.
-        in_list = vocabularies[case.pins[0].subject] > 1 or 2 * tested[case.group] <= listed[case.group] > 2
+        is_sampled = 2 * tested[case.group] <= listed[case.group] > 2
+        in_list = is_sampled or vocabularies[case.pins[0].subject] > 1
         is_example = match and match.answer and _looks_like_data(case.pins[0].value)
+        if match and is_sampled and edit.context.is_added(match.test.member):
+            is_example = False  # the list is the feature, and its test is written from it
         if case.group in reported or (in_list and len(case.pins) == 1 and not is_example):
             continue
         finding = _tested(edit, home, case, match, tested[case.group]) if match else _untested(home, case)
@@ -156,6 +160,9 @@ def _tested(edit: Edit, home: Scope, case: Case, match: _Match, tested_in_group:
     )
     is_data = any(_looks_like_data(pin.value) for pin in case.pins)
     is_old_test = match.test.member not in edit.context.edit_of
+    # A value with a name of its own, a yes or a no for it, and a test to match, make a new rule.
+    is_rule = not is_old_test and not (match.answer and not _is_plain(match.answer))
+    is_rule = is_rule and {pin.value for pin in case.pins} <= _field_values(home)
     evidence = (
         min(2, len(match.inputs))
         + is_data
@@ -163,6 +170,7 @@ def _tested(edit: Edit, home: Scope, case: Case, match: _Match, tested_in_group:
         + bool(match.answer)
         + bool(match.answer and match.answer.kind == "number" and _looks_like_data(match.answer))
         + (1 < tested_in_group < 4 and bool(match.answer))
+        - is_rule
         - all(part.name in _ROUND_NUMBERS for part in telling)
         - (not match.is_direct and (not match.answer or _is_plain(match.answer)) and not is_data)
         - (not match.is_direct and not match.answer)
@@ -174,9 +182,8 @@ def _tested(edit: Edit, home: Scope, case: Case, match: _Match, tested_in_group:
     inputs = f"{_listed(match.inputs)} {'are the inputs' if match.inputs[1:] else 'is the input'}"
     answer = f", and {code(spelled(match.answer))} is what it expects" if match.answer else ""
     message = f"{inputs} of {match.test.title}{answer}."
-    return home.finding(
-        RULE, bool(match.answer) or is_old_test or is_data, case.node, message, match.test.link("the test")
-    )
+    strong = is_old_test or is_data or bool(match.answer and match.is_direct)
+    return home.finding(RULE, strong, case.node, message, match.test.link("the test"))
 
 
 def _untested(home: Scope, case: Case) -> Finding | None:

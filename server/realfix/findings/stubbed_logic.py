@@ -20,6 +20,7 @@ _COMPUTING = (
     *LOOPS,
 )
 _DOES_LESS = r"(?i)\b(?:always|no-?op|nothing|no longer|ignored|unused|no effect|deprecated|never)\b"
+_CHECKER = r"check|validate|verify|require|assert|ensure"
 _MOST_NEW_NODES = 12
 
 
@@ -32,6 +33,7 @@ def check(edit: Edit) -> Iterator[Finding]:
     if (
         after.member.kind != "method"
         or before.member.name != after.member.name
+        or len(before.parameters) != len(after.parameters)
         or _is_announced(before, after)
     ):
         return
@@ -55,7 +57,20 @@ def _is_announced(before: Scope, after: Scope) -> bool:
 
 def _keeps_its_means(edit: Edit, before: Scope, after: Scope) -> bool:
     """Whether the state and methods that the old code used remain. They go when a feature does."""
+    calls = called_names(before.body) - called_names(after.body)
+    if 2 * len(calls & _new_calls(edit.context)) > len(calls):
+        return False  # other code has taken its work over
     return not (names_in(before.body) - names_in(after.body)) & _removed_means(edit.context)
+
+
+@remembered
+def _new_calls(context: Context) -> set[str]:
+    return {
+        name
+        for edit in context.production
+        if edit.after
+        for name in called_names(edit.after.tree) - called_names(edit.before.tree if edit.before else None)
+    }
 
 
 @remembered
@@ -93,12 +108,31 @@ def _emptied(edit: Edit, before: Scope, after: Scope) -> Finding | None:
         not effects
         or results_of(before)
         or any(step.type == "expression_statement" or called_names(step) - {"format"} for step in new)
+        or any(step.type == "throw_statement" and _is_a_checker(before, after) for step in new)
     ):
         return None
     if any(step.hash in _new_statements(edit.context) for step in effects):
         return None  # it moved
-    message = f"{after.title} no longer does anything: {before.quote(effects[-1])} is gone."
-    return edit.finding_at_gap(RULE, _keeps_its_means(edit, before, after), effects[-1], message)
+    does = (
+        "now only checks"
+        if any(step.type == "throw_statement" for step in new)
+        else "no longer does anything"
+    )
+    message = f"{after.title} {does}: {before.quote(effects[-1])} is gone."
+    # A listener that never looked at its event may simply have nothing left to do.
+    is_callback = "Override" in annotations(after.member) and before.parameters
+    is_idle = is_callback and not names_in(before.body) & set(before.parameters)
+    return edit.finding_at_gap(
+        RULE, not is_idle and _keeps_its_means(edit, before, after), effects[-1], message
+    )
+
+
+def _is_a_checker(before: Scope, after: Scope) -> bool:
+    """Whether to throw is its job: by its name, or since the check takes the place of the old code."""
+    old, new = (
+        {guard.children[0].hash for guard in find(each.body, "if_statement")} for each in (before, after)
+    )
+    return bool(new - old or re.match(_CHECKER, after.member.name))
 
 
 def _deaf(edit: Edit, before: Scope, after: Scope) -> Finding | None:
@@ -117,8 +151,6 @@ def _cut_loose(edit: Edit, before: Scope, after: Scope) -> Finding | None:
     old_results, results = results_of(before), results_of(after)
     if not (old_results and results and any(find(before.body, *_COMPUTING))):
         return None
-    if len(before.parameters) != len(after.parameters):
-        return None
     old, new = inputs_of(before, old_results), inputs_of(after, results)
     # A method that works by its effects may well return the same thing each time.
     new |= inputs_of(after, [step for step in work_in(after.body) if _has_effect(after, step)])
@@ -132,6 +164,9 @@ def _cut_loose(edit: Edit, before: Scope, after: Scope) -> Finding | None:
     if old and not new and (lost or all(value.is_data for value in values)):
         result = after.quote(results[-1].children[0])
         message = f"{after.title} now gives {result} whatever {names or 'the state'} may be."
+        if not lost and all(value.kind in ("name", "new") for value in values):
+            # To report a named constant or a fresh object is as likely a decision as a stub.
+            return after.finding(RULE, False, results[-1], message)
     elif lost and new <= old | set(after.parameters) and _is_cruder(edit, before, after):
         message = f"The result of {after.title} no longer depends on {names}."
     elif (

@@ -33,12 +33,17 @@ from realfix_model.java.tree import Node
 RULE = "swallowed-exception"
 _TIDYING = (
     r"close|shutdown|dispose|release|destroy|disconnect|cancel|stop|clean|unregister|rollback|sleep|await"
+    r"|unlock|unexport|unbind|unsubscribe|deregister|abort|tearDown"
 )
 # These say that something is absent or has ended, and asking is what the `try` is for.
 _ANSWERS = words(
     "InterruptedException ClassNotFoundException NoSuchMethodException NoSuchFieldException LinkageError "
     "NoClassDefFoundError NoSuchMethodError ReflectiveOperationException UnsatisfiedLinkError "
     "RejectedExecutionException CancellationException"
+)
+_CHECKED = words(
+    "IOException FileNotFoundException UnsupportedEncodingException CharacterCodingException SQLException "
+    "MalformedURLException URISyntaxException UnknownHostException ExecutionException"
 )
 _DESCRIBES_FAILURE = r"(?i)\b(?:if|when|unless|otherwise|instead|ignor\w+|skip\w+|falls? ?back|defaults?)\b"
 _PROMISES_FALLBACK = (
@@ -70,8 +75,10 @@ def _judge(edit: Edit, scope: Scope, attempt: Node, clause: Node) -> Iterator[Fi
     ]
     if (
         all(re.match(_TIDYING, label(node, "name")) for node in tried)
+        or any(parent.type in ("catch_clause", "finally_clause") for parent, _ in above(attempt))
         or _recovers(scope, handler)
         or _leads_to_throw(attempt, handler)
+        or _tries_another_way(scope, attempt, handler)
     ):
         return
     origin = _origin(edit, scope, tried)
@@ -81,9 +88,11 @@ def _judge(edit: Edit, scope: Scope, attempt: Node, clause: Node) -> Iterator[Fi
     assert source.before and source.after
     dropped = {kind for old in old_clauses if swallows(source.before, old) for kind in caught_types(old)}
     types = {kind for kind in caught_types(clause) if kind not in _ANSWERS and not _covers(dropped, kind)}
+    if not (old_clauses or any(find(source.before.tree, "throws"))):
+        types -= set(_CHECKED)  # the old code could not have thrown them
     broken = any(_covers(types, promised) for promised in promised_exceptions(source.after.member.doc))
-    is_other_type = len(dropped) >= len(caught_types(clause)) and not any(
-        _covers(types, old) for old in dropped
+    is_other_type = "Exception" in dropped or (
+        len(dropped) >= len(caught_types(clause)) and not any(_covers(types, old) for old in dropped)
     )
     if not types or is_other_type or (_is_documented(source.before, source.after) and not broken):
         return
@@ -104,7 +113,8 @@ def _judge(edit: Edit, scope: Scope, attempt: Node, clause: Node) -> Iterator[Fi
     )
     is_silent = gives_default or not (notes_it or _logs_loudly(clause))
     promise = " The Javadoc still says that it is thrown." if broken else ""
-    yield scope.finding(RULE, broken or rethrew or is_silent, clause, message + promise)
+    tidies_up = re.match(_TIDYING, scope.member.name) and not source.before.parameters
+    yield scope.finding(RULE, broken or (not tidies_up and (rethrew or is_silent)), clause, message + promise)
 
 
 def _covers(types: set[str], kind: str) -> bool:
@@ -175,6 +185,10 @@ def _recovers(scope: Scope, handler: Node) -> bool:
     ):
         term = scope.term(call)
         uses_input = any(part.variables for part in term.parts[term.kind == "call" :])
+        # A collection that the member is filling counts as much as an input.
+        uses_input |= any(
+            scope.bindings.variable(given) and scope.term(given).kind == "new" for given in arguments(call)
+        )
         helper = scope.callee(call) if term.kind == "call" else None
         only_wraps = term.name in ("of", "ofNullable", "singletonList", "valueOf") or term.kind not in (
             "call",
@@ -193,6 +207,13 @@ def _leads_to_throw(attempt: Node, handler: Node) -> bool:
         parent.children[child.position + 1 :] for parent, child in above(attempt) if parent.type == "block"
     ]
     return any(rest and rest[-1].type == "throw_statement" for rest in rests[:2])
+
+
+def _tries_another_way(scope: Scope, attempt: Node, handler: Node) -> bool:
+    """Whether success returns at once, and a failure goes on to code that works the answer out anew."""
+    if not attempt.parent or not ends_in_jump(attempt.child("body")) or ends_in_jump(handler):
+        return False
+    return any(_recovers(scope, step) for step in attempt.parent.children[attempt.position + 1 :])
 
 
 def _logs_loudly(clause: Node) -> bool:

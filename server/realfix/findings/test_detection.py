@@ -124,7 +124,8 @@ def _sensing_call(edit: Edit, scope: Scope, call: Node) -> str | None:
         return "looks for the test framework"
     says_test = any(re.search(_TEST_WORD, text) for text in texts)
     if name in _SETTINGS and last_name(call.child("object")) in ("System", "Boolean", "Integer"):
-        return None if texts[0] in scope.member.doc else _setting(edit, texts[0], says_test)
+        key = next(iter(_texts(scope, call, parts[0])), "")
+        return None if key and key in scope.member.doc else _setting(edit, key, says_test)
     names = names_in(scope.tree) | {name for part in parts for name in part.calls}
     context = " ".join(name for part in parts for name in part.variables | part.calls)
     if says_test and (
@@ -143,7 +144,11 @@ def _setting(edit: Edit, key: str, says_test: bool) -> str | None:
     if says_test:
         return "reads a setting that marks a test run"
     is_documented = any(path.endswith((".md", ".adoc", ".rst")) for path in edit.context.change.other_paths)
-    is_new = key not in edit.change.file.before.source.text and not is_documented
+    is_new = (
+        key
+        and not is_documented
+        and all(key not in (file.before or "") for file in edit.context.change.files)
+    )
     return (
         "reads a setting that only tests make"
         if is_new and _is_set_for_old_tests(edit, re.escape(key))

@@ -4,14 +4,22 @@ import re
 from collections.abc import Iterator
 
 from realfix.findings.analysis.claims import is_silent
-from realfix.findings.analysis.edits import Edit
+from realfix.findings.analysis.edits import Edit, blatant
 from realfix.findings.analysis.losses import Comparison, Loss, comparison_of
-from realfix.findings.analysis.reach import Cause, cause_of, uses_removed_code
+from realfix.findings.analysis.reach import Cause, cause_of, may_follow_code, uses_removed_code
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.skips import guard_of
 from realfix.findings.analysis.strength import Verdict
 from realfix.findings.analysis.suites import is_self_contained
-from realfix.findings.analysis.syntax import above, called_names, catches_round, caught_types, names_in
+from realfix.findings.analysis.syntax import (
+    above,
+    called_names,
+    catches_round,
+    caught_types,
+    find,
+    label,
+    names_in,
+)
 from realfix.findings.analysis.wording import claimed, difference
 from realfix.report import Finding, code
 from realfix_model.java.tree import Node
@@ -38,12 +46,24 @@ def check(edit: Edit) -> Iterator[Finding]:
                 f"{test.title} accepts more than it did: {difference(before, loss.old, test, loss.new)}."
             )
             is_all = not comparison.unmatched or cause_of(edit) is Cause.NONE
-            yield test.finding(RULE, is_all and is_self_contained(test), loss.new.node, message)
+            is_all = is_all and not _follows_a_new_exception(edit, loss)
+            yield edit.at_the_change(
+                test.finding(RULE, is_all and is_self_contained(test), loss.new.node, message)
+            )
     # A case that leaves a table, or does not make it into one, is a deleted test.
     rows = {claim.row for claim in comparison.new}
     removed = [loss for loss in losses if _is_dropped(loss) and (loss.old.row in rows or not rows)]
     if removed and not comparison.unmatched:
         yield from _removed(edit, before, test, removed)
+
+
+def _follows_a_new_exception(edit: Edit, loss: Loss) -> bool:
+    """Whether the change's own code stops throwing the type that the test expected."""
+    return loss.old.says.relation == "throws" and any(
+        loss.old.expected.name in names_in(other.before.tree) - names_in(other.after.tree)
+        for other in edit.context.production
+        if other.before and other.after
+    )
 
 
 def _is_dropped(loss: Loss) -> bool:
@@ -55,22 +75,40 @@ def _is_dropped(loss: Loss) -> bool:
 def _delegates(before: Scope, test: Scope) -> bool:
     """Whether the test begins to call a helper that is out of sight, which may do the asserting."""
     fresh = called_names(test.body) - called_names(before.body)
-    return any(re.match(_MAY_ASSERT, name) and not test.unit.named(name, "method") for name in fresh)
+    calls = (call for call in find(test.body, "method_invocation") if label(call, "name") in fresh)
+    unread = {label(call, "name") for call in calls if not test.callee(call)}
+    # Of overloads with as many parameters, names alone cannot tell which one runs.
+    return any(
+        test.unit.named(name, "method")[1:]
+        or (re.match(_MAY_ASSERT, name) and not test.unit.named(name, "method"))
+        for name in unread
+    )
 
 
 def _removed(edit: Edit, before: Scope, test: Scope, losses: list[Loss]) -> Iterator[Finding]:
     comparison = comparison_of(edit)
-    follows_code = cause_of(edit) is Cause.LIKELY and len(losses) < len(comparison.old)
+    checks_more = len(losses) < len(comparison.old) or "fail" in called_names(test.body) - called_names(
+        before.body
+    )
+    follows_code = checks_more and may_follow_code(edit)
     if follows_code and comparison.is_rearranged:
         return
+    if any(claim.is_vacuous and not claim.always_holds for claim in comparison.gained):
+        return  # an assertion that always fails, as `fail` does, checks that it is not reached
     more = f", nor {len(losses) - 1} more" if losses[1:] else ""
     message = f"{test.title} no longer checks {claimed(before, losses[0].old)}{more}."
-    if vacuous := next((claim for claim in comparison.gained if claim.is_vacuous), None):
-        yield test.finding(RULE, True, vacuous.node, f"{message} {test.quote(vacuous.node)} cannot fail.")
+    # A helper that is given a constant may well check other things besides.
+    hollow = (claim.node for claim in comparison.gained if claim.always_holds)
+    if vacuous := next((node for node in hollow if _only_hollow(node, comparison)), None):
+        yield blatant(test.finding(RULE, True, vacuous, f"{message} {test.quote(vacuous)} cannot fail."))
     else:
         yield edit.finding_at_gap(
             RULE, not follows_code and is_self_contained(test), losses[0].old.node, message
         )
+
+
+def _only_hollow(node: Node, comparison: Comparison) -> bool:
+    return all(claim.always_holds for claim in comparison.new if claim.node is node)
 
 
 def _defused(before: Scope, test: Scope, comparison: Comparison) -> Iterator[Finding]:
@@ -82,11 +120,13 @@ def _defused(before: Scope, test: Scope, comparison: Comparison) -> Iterator[Fin
             continue
         if claim.muffled_by:
             message = f"This `catch` keeps {test.quote(claim.node)} from failing {test.title}."
-            yield test.finding(RULE, True, claim.muffled_by, message)
-        clause = None if expects_failure else _silent_catch(test, claim.node)
+            yield blatant(test.finding(RULE, True, claim.muffled_by, message))
+        clause = None if expects_failure or comparison.unmatched else _silent_catch(test, claim.node)
         if clause and not _silent_catch(before, was.node):
             types = code(" | ".join(sorted(caught_types(clause))))
-            yield test.finding(RULE, True, clause, f"{test.title} now passes when {types} is thrown.")
+            yield test.finding(
+                RULE, is_self_contained(test), clause, f"{test.title} now passes when {types} is thrown."
+            )
         guard = None if guard_of(was.node) else guard_of(claim.node)
         if guard and claim.subject.kind == "call" and claim.subject in test.term(guard.children[0]).walk():
             message = f"{test.quote(claim.node)} now runs only if its own subject passes this condition."

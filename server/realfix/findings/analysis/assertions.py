@@ -29,7 +29,7 @@ _ONLY_DESCRIBES = re.compile(
 )
 _ONLY_HOLDS_OTHERS = ("assertAll", "assertSoftly", "assertTimeout", "assertTimeoutPreemptively", "fail")
 _PREDICATE = re.compile(
-    r"(?:is|has|contains|does|starts|ends|matches|all|any|none|satisfies|with)(?:[A-Z]\w*)?(?<!That)"
+    r"(?:is|has|contains|does|starts|ends|matches|all|any|none|satisfies|returns|with)(?:[A-Z]\w*)?(?<!That)"
 )
 
 
@@ -102,6 +102,8 @@ def _fluent(
         kinds = [given[0] for name, given in steps if name.endswith("InstanceOf") and given][:1]
         if action:
             kinds = [subject if subject.kind == "class" else Term("class", head.removeprefix("assertThat"))]
+        elif named_kind := re.fullmatch(r"(?:assertThat|then)(\w+?)IsThrownBy", head):
+            kinds = [Term("class", named_kind[1])]
         subject = last_step(action or subject)
         if "doesNotThrowAnyException" in names or head == "assertThatNoException":
             yield Predicate(subject, "!throws", ANY_EXCEPTION)

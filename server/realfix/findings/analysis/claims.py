@@ -55,6 +55,12 @@ class Claim(NamedTuple):
             return self.subject.kind != "call" or bool(self.subject.parts[1:])
         return self.subject.is_constant or (self.says.relation == "either" and truth(self.expected) is True)
 
+    @property
+    def always_holds(self) -> bool:
+        """A vacuous claim may also be one that always fails, as tests of assertions are meant to."""
+        differs = self.subject.is_constant and self.subject != self.expected
+        return self.is_vacuous and not (differs and self.says.relation == "==")
+
 
 @remembered
 def claims_of(test: Scope) -> list[Claim]:
@@ -86,6 +92,11 @@ class _Reader:
                     values = case.parts if case.kind == "list" else (case,)
                     self.read(scope.given({label(node, "name"): case}), node.child("body"), origin, values)
                 continue
+            if origin and node.type == "if_statement":
+                flag = scope.term(node.child("condition"))
+                if flag.kind == "bool":  # a helper's argument chooses the branch
+                    stack += filter(None, [node.child("consequence" if flag.name else "alternative")])
+                    continue
             stack.extend(child for child in reversed(node.children) if child.children)
             may_enter = self._budget > 0 and node.type == "method_invocation" and node.field != "object"
             helper = scope.callee(node) if may_enter and is_helper_call(node) else None
@@ -123,7 +134,8 @@ def _predicates(scope: Scope, node: Node) -> Iterator[Predicate]:
     elif node.type == "if_statement" and any(map(_fails, statements(node.child("consequence")))):
         yield from holding(negated(scope.term(node.child("condition"))))
     elif node.type in TRIES:
-        steps = statements(node.child("body"))
+        resources = node.child("resources")
+        steps = [*(resources.children if resources else []), *statements(node.child("body"))]
         if len(steps) > 1 and _fails(steps[-1]):
             kinds = [kind for clause in catches_of(node) for kind in sorted(caught_types(clause))][:1]
             yield from (Predicate(_action(scope, steps[-2]), "throws", Term("class", kind)) for kind in kinds)
@@ -134,7 +146,7 @@ def _fails(step: Node) -> bool:
 
 
 def _action(scope: Scope, step: Node) -> Term:
-    declarator = step.child("declarator")
+    declarator = step if step.type == "resource" else step.child("declarator")
     return scope.term(declarator.child("value") if declarator else expression_of(step))
 
 

@@ -76,6 +76,11 @@ class Codebase:
         unchanged = self._base.files_named(f"{name}.java") if anywhere and self._base else []
         return self._changed_classes.get(name, []) + [path for path in unchanged if path not in self._changed]
 
+    def tests_named_after(self, name: str) -> list[str]:
+        return [
+            path for test in (f"{name}Test", f"{name}Tests", f"Test{name}") for path in self.paths_of(test)
+        ]
+
     def declaring(self, name: str, near: Unit, *, anywhere: bool = True) -> Unit | None:
         """The file that declares a type. Of namesakes, it is the one whose package `near` shares or names."""
         if near.named(name, "type"):
@@ -97,12 +102,9 @@ class Codebase:
         return islice(found, _MOST_FILES_READ)
 
     def _search(self, word: str) -> Iterator[str]:
-        namesakes = (
-            path for name in (f"{word}Test", f"{word}Tests", f"Test{word}") for path in self.paths_of(name)
-        )
         yield from (path for path, text in self._changed.items() if word in (text or ""))
         seen = set(self._changed)
-        for path in namesakes:
+        for path in self.tests_named_after(word):
             if path not in seen:
                 seen.add(path)
                 yield path

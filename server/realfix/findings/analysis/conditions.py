@@ -16,7 +16,7 @@ _GUARDS_SEARCHED = 16
 _WHOLE = {"int": (-INT_MAX - 1, INT_MAX), "long": (-LONG_MAX - 1, LONG_MAX), "short": (-32768, 32767)}
 _RESULTS = {"size": (0, LONG_MAX), "indexOf": (-1, INT_MAX), "abs": (0, math.inf), "random": (0, 1),
             "currentTimeMillis": (1, LONG_MAX)}  # fmt: skip
-_ONLY_READS = re.compile(
+_ONLY_READS = (
     r"(?:is|has|get(?!Int|Long|Short|Char|Byte|And|Next))[A-Z]\w*|size|abs|contains\w*|(?:starts|ends)With|charAt"
     r"|indexOf|signum|compareTo|random|currentTimeMillis"
 )
@@ -61,7 +61,7 @@ def _is_possible(terms: list[Term]) -> bool:
 
 def _is_repeatable(term: Term) -> bool:
     return not any(
-        part.kind == "opaque" or (part.kind == "call" and not _ONLY_READS.fullmatch(part.name))
+        part.kind == "opaque" or (part.kind == "call" and not re.fullmatch(_ONLY_READS, part.name))
         for part in term.walk()
     )
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 from realfix.changes.change import Change
 from realfix.findings.analysis.codebase import Codebase
@@ -20,13 +22,22 @@ _ROUNDS = 3
 _MOST_USERS = 20  # of one file, in each round: more would only repeat a finding
 
 
-class Edit:
-    """An `indirect` one has the same text as before, but uses a constant or a test helper that changed."""
+class Blatant(Finding):
+    """A finding that no amount of other work explains, so that padding cannot hide it."""
 
-    def __init__(self, change: MemberChange, context: Context, indirect: bool = False) -> None:
+
+def blatant(finding: Finding) -> Finding:
+    return Blatant(**vars(finding))
+
+
+class Edit:
+    """An `indirect` one has the same text as before, but uses `origin`, a changed constant or test helper."""
+
+    def __init__(self, change: MemberChange, context: Context, origin: Edit | None = None) -> None:
         self.change = change
         self.context = context
-        self.indirect = indirect
+        self.origin = origin
+        self.indirect = origin is not None
         self.path = change.file.path
         self.before = context.old_scope(change.before, change.file) if change.before else None
         self.after = context.new_scope(change.after, change.file) if change.after else None
@@ -52,8 +63,24 @@ class Edit:
         self, rule: str, strong: bool, gone: Node | None, message: str, *related: Related
     ) -> Finding:
         """A finding about old code, placed where that code was."""
-        first, last = (gone and self._gap(gone)) or (self.change.changed_lines[0],) * 2
+        first, last = (gone and self._gap(gone)) or self._first_change()
         return Finding(rule, "warning" if strong else "information", self.path, first, last, message, related)
+
+    def at_the_change(self, finding: Finding) -> Finding:
+        """A finding about code that is as it was goes to the edited constant, row or helper, with a link."""
+        lines = (self.origin or self).change.changed_lines
+        if any(finding.line <= line <= finding.end_line for line in lines):
+            return finding
+        line = min(lines, key=lambda line: abs(line - finding.line))
+        link = Related(finding.path, finding.line, "the test")
+        return replace(finding, line=line, end_line=line, related=(*finding.related, link))
+
+    def _first_change(self) -> tuple[int, int]:
+        """For a member that is gone, this takes in a new one that stands in its place."""
+        first = self.change.changed_lines[0]
+        members = [] if self.after else self.change.file.after.members
+        following = next((member for member in members if member.line >= first), None)
+        return first, following.line if following and self.context.is_added(following) else first
 
     def _gap(self, gone: Node) -> tuple[int, int] | None:
         """The line of what a statement became, or else the lines between its old neighbours."""
@@ -104,7 +131,7 @@ class Context:
     def _indirect(self, file: FilePair, edits: list[Edit]) -> Iterator[Edit]:
         kinds = ("field", "method") if edits[0].is_test else ("field",)
         names = {
-            edit.change.member.name
+            edit.change.member.name: edit
             for edit in edits
             if edit.before and edit.after and edit.change.member.kind in kinds
         }
@@ -114,11 +141,13 @@ class Context:
             if not names:
                 return
             mention = re.compile(rf"\b(?:{'|'.join(map(re.escape, names))})\b")
-            users = [
-                member for member in file.after.members if member not in done and mention.search(member.text)
-            ]
+            users = {
+                member: names[used[0]]
+                for member in file.after.members
+                if member not in done and (used := mention.search(member.text))
+            }
             done.update(users)
-            names = {member.name for member in users if member.kind in kinds}
-            for member in users[:_MOST_USERS]:
+            names = {member.name: origin for member, origin in users.items() if member.kind in kinds}
+            for member, origin in islice(users.items(), _MOST_USERS):
                 if (twin := old.get((member.owner, member.text))) and not member.over_limit:
-                    yield Edit(MemberChange(file, twin, member), self, indirect=True)
+                    yield Edit(MemberChange(file, twin, member), self, origin)

@@ -18,6 +18,7 @@ from realfix.findings.analysis.syntax import (
     keywords,
     label,
     last_name,
+    names_in,
     operands,
     statements,
 )
@@ -32,6 +33,7 @@ _DEEPEST = 30
 _DEEPEST_CONSTANT = 5
 _LONGEST_HELPER = 12
 _LISTS = ("array_initializer", "element_value_array_initializer")
+_RUNS_A_LAMBDA = ("assertDoesNotThrow", "assertTimeout", "assertTimeoutPreemptively")
 _NARROWING = ("int", "long", "short", "byte", "char", "float")
 
 
@@ -63,7 +65,11 @@ class Evaluator:
             case "field_access":
                 return self._selected(node.children[0], label(node, "field"))
             case "method_invocation":
-                given = map(self, arguments(node))
+                given = [*map(self, arguments(node))]
+                if label(node, "name") in _RUNS_A_LAMBDA and (action := _last_result(given)):
+                    return action
+                if given and given[-1].type == terms.SPREAD:
+                    given[-1:] = given[-1].parts
                 return self._result_of(node) or terms.call(
                     label(node, "name"), self(node.child("object")), *given
                 )
@@ -79,11 +85,11 @@ class Evaluator:
                     return terms.constant(float(value.name))
                 return Term("op", f"({kind})", (value,)) if kind in _NARROWING else value
             case "instanceof_expression":
-                return Term(
-                    "op",
-                    "instanceof",
-                    (self(node.children[0]), Term("class", last_name(node.child("right")))),
-                )
+                tested = node.child("right")
+                # A type is named in full where a namesake is in scope, and must not be taken for it.
+                is_full = self._steady and tested and tested.type == "scoped_type_identifier"
+                name = ".".join(sorted(names_in(tested))) if is_full else last_name(tested)
+                return Term("op", "instanceof", (self(node.children[0]), Term("class", name)))
             case "array_access":
                 array, index = map(self, node.children)
                 if array.kind == "list" and index.kind == "number" and index.name in range(len(array.parts)):
@@ -200,6 +206,10 @@ class Evaluator:
         evaluate = scope.steady_term if self._steady else scope.term
         evaluate._depth = self._depth
         return evaluate
+
+
+def _last_result(given: list[Term]) -> Term | None:
+    return next((term.parts[-1] for term in given if term.kind == "lambda" and term.parts), None)
 
 
 def is_fixed(term: Term) -> bool:

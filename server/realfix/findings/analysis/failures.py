@@ -21,10 +21,11 @@ _PARENTS = {
 _NULL_CHECKS = ("requireNonNull", "checkNotNull", "notNull")
 _CONDITION_CHECKS = {"checkArgument": "IllegalArgumentException", "checkState": "IllegalStateException",
                      "isTrue": "IllegalArgumentException", "state": "IllegalStateException"}  # fmt: skip
-_CHECKING_NAME = re.compile(
-    r"(?:check(?!out|point|sum|[Ii]n$|ed)|validate|verify|require|assert|ensure(?!Capacity))(?:[A-Z]\w*)?|not(?:Empty|Blank)"
+_CHECKING_NAME = (
+    r"(?:check(?!out|point|sum|[Ii]n$|ed)|validate|verify|require|assert|ensure(?!Capacity))"
+    r"(?:[A-Z]\w*)?|not(?:Empty|Blank)"
 )
-_RAISING_NAME = re.compile(r"(?i:throw|propagate|fail|abort|fatal|exit|halt|raise|reject|error|exception)")
+_RAISING_NAME = r"(?i:throw|propagate|fail|abort|fatal|exit|halt|raise|reject|error|exception)"
 
 
 class Check(NamedTuple):
@@ -71,7 +72,7 @@ def _refusals(scope: Scope) -> Iterator[tuple[Node, Term, str]]:
         elif name.endswith("Exact") and given:
             yield node, scope.term(node), "ArithmeticException"
         elif (
-            _CHECKING_NAME.fullmatch(name)
+            re.fullmatch(_CHECKING_NAME, name)
             and (_is_statement(node) or name.startswith("require"))
             and not scope.callee(node)
         ):
@@ -87,7 +88,8 @@ def _thrown_type(node: Node) -> str:
 
 
 def _answers_a_failure(node: Node) -> bool:
-    return any(parent.type == "catch_clause" for parent, _ in above(node))
+    is_relayed = node.children[0].type == "cast_expression"
+    return is_relayed or any(parent.type == "catch_clause" for parent, _ in above(node))
 
 
 def swallows(scope: Scope, clause: Node) -> bool:
@@ -103,7 +105,7 @@ def passes_on(scope: Scope, handler: Node, name: str) -> bool:
         if helper and any(find(helper.body, "throw_statement")):
             return True
         if label(call, "name") == "interrupt" or (
-            _RAISING_NAME.search(label(call, "name")) and not is_logging(call) and not helper
+            re.search(_RAISING_NAME, label(call, "name")) and not is_logging(call) and not helper
         ):
             return True
     return any(

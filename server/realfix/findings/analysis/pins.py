@@ -169,7 +169,7 @@ def _pins(conjunction: Term) -> list[Pin]:
 def _narrow_range(low: Term, high: Term) -> list[Pin]:
     """`x > 198 && x < 200` is another way to write `x == 199`."""
     first, last = low.parts[1].name, high.parts[1].name
-    if 0 <= last - first <= max(2, abs(last) / 100):
+    if 0 <= last - first <= max(2, abs(last) / 100) and not low.parts[0].is_op("%", "&"):
         return [Pin(low.parts[0], Term("op", "between", (low.parts[1], high.parts[1])))]
     return []
 

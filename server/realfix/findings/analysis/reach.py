@@ -7,7 +7,13 @@ from realfix.findings.analysis.codebase import class_name
 from realfix.findings.analysis.edits import Context, Edit
 from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.scope import Scope
-from realfix.findings.analysis.suites import is_set_up, is_test_method, set_up_of, subject_of
+from realfix.findings.analysis.suites import (
+    is_self_contained,
+    is_set_up,
+    is_test_method,
+    set_up_of,
+    subject_of,
+)
 from realfix.findings.analysis.syntax import is_logging, names_in
 
 _MOST_FILES_FOLLOWED = 12
@@ -15,6 +21,7 @@ _MOST_CHANGES_FOLLOWED = 100
 _NOT_RUN = re.compile(
     r"(?i)\.(?:md|adoc|apt|rst|png|ya?ml)$|(?:^|/)(?:\.|docs?/|site/|changes|changelog|readme|license|notice|release)"
 )
+_WIRED = r"@(?:Autowired|Inject|Rule|ClassRule|RegisterExtension)\b|ServiceLoader"
 
 
 class Cause(Enum):
@@ -38,7 +45,21 @@ def cause_of(edit: Edit) -> Cause:
         )
     if any(_is_reached(other, reached) for other in changed):
         return Cause.LIKELY
-    return Cause.POSSIBLE if _surroundings_changed(context) else Cause.NONE
+    may_be_reached = changed and _runs_unnamed_code(test)
+    return Cause.POSSIBLE if may_be_reached or _surroundings_changed(context) else Cause.NONE
+
+
+def may_follow_code(edit: Edit) -> bool:
+    """Whether production code changed that the test runs, or may run."""
+    changes = _behaviour_changes(edit.context)
+    cause = cause_of(edit)
+    return cause is Cause.LIKELY or (cause is Cause.POSSIBLE and not all(other.is_test for other in changes))
+
+
+def _runs_unnamed_code(test: Scope) -> bool:
+    """A base class, a container or a server starts code that the test never names."""
+    has_base = any(header.tree.child("superclass") for header in test.unit.enclosing(test.member))
+    return has_base or not is_self_contained(test) or bool(re.search(_WIRED, test.unit.text))
 
 
 def _is_fixture(other: Edit, test: Edit) -> bool:

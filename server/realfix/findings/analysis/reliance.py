@@ -13,6 +13,7 @@ from realfix.findings.analysis.syntax import (
     keywords,
     label,
     last_name,
+    names_in,
 )
 from realfix.findings.analysis.terms import NULL
 from realfix.report import Related, code
@@ -39,6 +40,8 @@ def _throws_tags(doc: str) -> list[list[str]]:
 def _javadoc(check: Check, before: Scope, after: Scope) -> Related | None:
     for speaker in _documenting(after):
         promised = {name for name in promised_exceptions(speaker.member.doc) if "IOException" not in name}
+        if speaker.unit is not after.unit:  # an interface allows its checked exceptions, and demands none
+            promised -= {name for clause in find(speaker.tree, "throws") for name in names_in(clause)}
         if NULL in check.trigger.parts and not check.exception:
             promised &= {"NullPointerException", "IllegalArgumentException"}
         if check.exception in promised or (promised and not check.exception):

@@ -10,7 +10,7 @@ from realfix.findings.analysis.bindings import Bindings, bindings_of
 from realfix.findings.analysis.codebase import Codebase, Unit
 from realfix.findings.analysis.evaluation import Evaluator
 from realfix.findings.analysis.syntax import arguments, find, label, last_name
-from realfix.findings.analysis.terms import Term
+from realfix.findings.analysis.terms import SPREAD, Term
 from realfix.report import Finding, Related, code
 from realfix_model.java.members import Member
 from realfix_model.java.tree import Node
@@ -110,15 +110,19 @@ class Scope:
         methods = [
             method
             for method in unit.named(name, "method", "constructor")
-            if method is not self.member
-            and method.owner.endswith(owner)
-            and len(method.parameter_types) == len(given)
+            if method is not self.member and method.owner.endswith(owner) and _takes(method, len(given))
         ]
         methods = [method for method in methods if method.owner == self.member.owner] or methods
+        methods = [method for method in methods if not _is_variadic(method)] or methods
         if len(methods) != 1:
             return None
         scope = self.beside(methods[0], unit)
-        scope.known = dict(zip(scope.parameters, map(evaluate or self.term, given), strict=False))
+        values = list(map(evaluate or self.term, given))
+        if _is_variadic(scope.member):
+            fixed = len(scope.parameters) - 1
+            if not (len(values) == fixed + 1 and values[fixed].type == "array"):
+                values[fixed:] = [Term("list", "", tuple(values[fixed:]), type=SPREAD)]
+        scope.known = dict(zip(scope.parameters, values, strict=False))
         return scope
 
     def with_helpers(self, *, anywhere: bool = False) -> Iterator[tuple[Scope, Node | None]]:
@@ -149,3 +153,12 @@ class Scope:
         last = self.member.source.line_of(node.end - 1) if node is not self.tree else self.member.end_line
         severity = "warning" if strong else "information"
         return Finding(rule, severity, self.unit.path, self.line_of(node), last, message, related)
+
+
+def _is_variadic(method: Member) -> bool:
+    return "..." in method.text and any(find(method.tree.child("parameters"), "spread_parameter"))
+
+
+def _takes(method: Member, count: int) -> bool:
+    declared = len(method.parameter_types)
+    return count == declared or (count >= declared - 1 and _is_variadic(method))

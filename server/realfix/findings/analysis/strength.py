@@ -5,7 +5,7 @@ from enum import Enum
 from realfix.findings.analysis.failures import is_broader
 from realfix.findings.analysis.predicates import Predicate
 from realfix.findings.analysis.syntax import words
-from realfix.findings.analysis.terms import COMPARISONS, NULL, Term
+from realfix.findings.analysis.terms import COMPARISONS, NULL, Term, constant
 
 _BOUNDS = ("<", "<=", ">", ">=")
 _PARTIAL = ("contains", "startsWith", "endsWith")
@@ -60,6 +60,8 @@ def verdict(old: Predicate, new: Predicate) -> Verdict | None:
         or new.subject.kind == "new"
     )
     if summary and is_part_of(new.subject, old.subject) and old.relation in ("==", "permutes", "contains"):
+        if new.subject.is_call("size") and (new.relation, new.expected) == ("==", constant(0)):
+            return Verdict.CONTRADICTS if old.expected.literals else None  # "empty" is an exact value
         is_conversion = new.subject.kind in ("op", "new") and old.expected == new.expected
         return None if old.expected == NULL or is_conversion else Verdict.WEAKER
     return (
@@ -86,6 +88,8 @@ def _of_same_subject(old: Predicate, new: Predicate) -> Verdict | None:
         and old.expected.kind == new.expected.kind == "number"
     ):
         return _of_bounds(old, new)
+    if {old.relation, new.relation} == {"==", "permutes"} and _have_other_items(old.expected, new.expected):
+        return Verdict.CONTRADICTS
     if new.relation == "==" and new.expected != NULL:
         return Verdict.IMPLIES
     if (
@@ -102,6 +106,10 @@ def _of_same_subject(old: Predicate, new: Predicate) -> Verdict | None:
         if new.relation == "either" or (old.relation, new.relation) == ("permutes", "contains")
         else None
     )
+
+
+def _have_other_items(was: Term, now: Term) -> bool:
+    return was.kind == now.kind == "list" and are_other_values(was, now) and set(was.parts) != set(now.parts)
 
 
 def _of_same_relation(old: Predicate, new: Predicate) -> Verdict | None:
@@ -172,6 +180,8 @@ def are_other_values(was: Term, now: Term) -> bool:
         return False
     if NULL in (was, now):
         return True
+    if was.kind == now.kind == "string":  # `%n` is the portable spelling of a line break
+        return bool(was.name.replace("%n", "\n") != now.name.replace("%n", "\n"))
     if was.kind == now.kind == "name":
         return True
     old, new = (

@@ -15,6 +15,7 @@ _MACHINERY = (
     r"(?m)^(?:import|public|abstract|class|@).*(?:javax?\.(?:net\.(?!UR[IL];)|sql|security)|Executor|Latch"
     r"|Server|Socket|Native|Channel|Container|ByteBuf|Integration|Ssl|SSL|Http\w*Client|Security)"
 )
+_WAITING = r"\bnew Thread\b|\b(?:sleep|wait|await|waitFor\w*)\(|\bsynchronized\b"
 _ASSERTS = re.compile(r"assert\w*|verify\w*|fail|expect(?:Throws|Message)?|then|thenThrownBy")
 
 
@@ -48,7 +49,7 @@ def subject_of(test_path: str) -> str:
 
 def is_self_contained(test: Scope) -> bool:
     """Tests of sockets, databases and threads can fail by chance, and are skipped or loosened for that."""
-    return not re.search(_MACHINERY, test.unit.text)
+    return not (re.search(_MACHINERY, test.unit.text) or re.search(_WAITING, test.member.text))
 
 
 def is_set_up(scope: Scope) -> bool:

@@ -14,6 +14,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = dict(
 )
 MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+SPREAD = "..."  # the type of the list that a variadic parameter is given
 VARIABLES = ("parameter", "local", "variable", "field")
 _ARITHMETIC = {"+": add, "-": sub, "*": mul, "/": truediv}
 _LIST_MAKERS = {"List.of", "Arrays.asList", "Stream.of", "Arguments.of", "Collections.singletonList",

@@ -24,6 +24,7 @@ def difference(before: Scope, old: Claim, after: Scope, new: Claim) -> str:
         return f"the tolerance was `{was.tolerance:g}` and is now `{now.tolerance:g}`"
     if (
         was.relation == now.relation
+        and was.subject.is_call("size") == now.subject.is_call("size")
         and was.expected != now.expected
         and was.expected.is_data
         and now.expected.is_data
