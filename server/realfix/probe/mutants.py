@@ -59,10 +59,11 @@ def mutants_of(fix: Fix) -> list[Mutant]:
 
 def _reverts(path: str, old: bytes, new: bytes, changes: list[MemberChange]) -> Iterator[Mutant]:
     old_lines, new_lines = old.split(b"\n"), new.split(b"\n")
-    keys = [[b"".join(line.split()) for line in lines] for lines in (old_lines, new_lines)]
+    before, after = ([b"".join(line.split()) for line in lines] for lines in (old_lines, new_lines))
+    matcher = SequenceMatcher(None, before, after, autojunk=False)
     fixed = _code(lossless(new))
     edited = [change.after for change in changes if change.before and change.after]
-    for kind, old_start, old_end, start, end in SequenceMatcher(None, *keys, autojunk=False).get_opcodes():
+    for kind, old_start, old_end, start, end in matcher.get_opcodes():
         if kind != "equal" and any(member.first_line <= start + 1 <= member.end_line for member in edited):
             text = b"\n".join(new_lines[:start] + old_lines[old_start:old_end] + new_lines[end:])
             file = lossless(text)
