@@ -105,6 +105,22 @@ REWORK = {
             *in_test("@Test void sample() { assertEquals(0, till.total(404, 1)); }"),
         ),
     ),
+    "a check left to a constructor": (
+        in_till(f"static class Count {{ Count(int n) {{ if (n <= 0 || n > LIMIT) {THROW} }} }}"),
+        (
+            f"if (quantity <= 0 || quantity > LIMIT) {{\n            {THROW}\n        }}",
+            "new Count(quantity);",
+        ),
+    ),
+    "a result that a throwing call never gives": (
+        (
+            "@Test\n    void rejectsNothing",
+            "@Test(expected = Refusal.class) void rejectsNothing",
+            THROWS,
+            "till.total(5, 0);",
+        ),
+        ("till.total(5, 0);", "assertNotNull(till.total(5, 0));"),
+    ),
     "a failure handed on": ((), (THROW, 'return failed(new IllegalArgumentException("bad quantity"));')),
     "a failure while cleaning up": (
         (POST, f"try {{ {POST} }} finally {{ ledger.flush(); }}"),

@@ -168,7 +168,8 @@ def _judge(edit: Edit, scope: Scope, constant: _Constant) -> Iterator[Finding]:
     is_spelled_out = any(find(node, "true", "false"))
     links = [named.link(f"{named.title} never changes")] if named and not is_spelled_out else []
     message = f"{scope.quote(node)} is always {str(value).lower()}, {effect}."
-    yield scope.finding(RULE, strands, node, message, *links)
+    is_option = links and whole and owner and owner.child("alternative") and not edit.indirect
+    yield scope.finding(RULE, strands and not is_option, node, message, *links)
 
 
 def _only_switches_logging(edit: Edit, scope: Scope, node: Node, owner: Node | None) -> bool:
@@ -197,7 +198,7 @@ def _is_established_switch(edit: Edit, field: Scope, node: Node) -> bool:
     if any(find(node, "true", "false")):
         return False
     old = edit.change.file.before
-    was_asked = re.search(rf"\bif \(!?{re.escape(field.member.name)}\)", old.source.text)
+    was_asked = re.search(rf"\bif ?\(!?{re.escape(field.member.name)}\)", old.source.text)
     is_as_it_was = field.member not in edit.context.edit_of and "final" in keywords(field.member)
     return not old.members or bool(was_asked and is_as_it_was)
 
@@ -251,7 +252,7 @@ def _loops_cut_short(edit: Edit, scope: Scope) -> Iterator[Finding]:
             and not any(own(loop, "continue_statement"))
         ):
             partner = edit.change.diff.partner
-            if loop in partner and steps[-1] not in partner:
+            if loop in partner and not ends_in_jump(partner[loop].child("body")):
                 yield scope.finding(
                     RULE, True, steps[-1], "This `break` always runs, so the loop ends after one round."
                 )

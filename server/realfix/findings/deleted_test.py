@@ -41,7 +41,7 @@ def check(edit: Edit) -> Iterator[Finding]:
 def _removed_test(edit: Edit, test: Scope) -> Iterator[Finding]:
     comparison = comparison_of(edit)
     was_off = any(
-        {"Ignore", "Disabled"} & annotations(each).keys()
+        {"Ignore", "Disabled", "Deprecated"} & annotations(each).keys()
         for each in (test.member, *test.unit.enclosing(test.member))
     )
     if was_off or _lost_its_subject(edit, test) or (comparison.old and not comparison.losses):

@@ -92,7 +92,7 @@ def _stops_tests(setting: Setting, context: Context) -> bool:
     runs = _other_runs(context)
     if setting.kind != "exclude":
         return not (setting.key == "phase" and runs)
-    stem = re.sub(r"\.(?:java|class)$", "", setting.value.rpartition("/")[2])
+    stem = re.sub(r"\.(?:java|class|groovy|kt)$", "", setting.value.rpartition("/")[2])
     is_integration = re.search(r"^IT|IT(?:Case)?\*?$", stem) and any("failsafe" in each.key for each in runs)
     runs_elsewhere = is_integration or any(each.value == setting.value for each in runs)
     return not (

@@ -49,7 +49,10 @@ def _judge(edit: Edit, scope: Scope, double: Double) -> Finding | None:
             if not checked or not (is_subject or _is_own_code(scope, double)):
                 continue
             old = _old_version(edit, test)
-            was_real = old and _checked_the_real_one(old, checked, double)
+            is_renamed = edit.context.after.paths_of(double.type) and not edit.context.before.paths_of(
+                double.type
+            )
+            was_real = old and not is_renamed and _checked_the_real_one(old, checked, double)
             link = test.link(f"{test.title} checks it", claim.node)
             if double.replaces(checked) and (
                 was_real or (not old and is_subject and double.how == "stubbed")

@@ -8,7 +8,7 @@ from realfix.findings.analysis.conditions import truth
 from realfix.findings.analysis.edits import Context, Edit
 from realfix.findings.analysis.failures import Check, checks_of
 from realfix.findings.analysis.memory import remembered
-from realfix.findings.analysis.scope import Scope
+from realfix.findings.analysis.scope import Scope, kept_with_its_member
 from realfix.findings.analysis.syntax import (
     above,
     arguments,
@@ -176,15 +176,8 @@ def _judge(edit: Edit, before: Scope, after: Scope, lost: Check, remaining: list
         for call in find(after.tree, "method_invocation")
         if label(call, "name") not in known
     )
-    hands_on |= any(
-        new.hash not in edit.old_code
-        and names_in(new) & lost.trigger.variables
-        and after.codebase.paths_of(last_name(new.child("type")))
-        and not (new.parent and new.parent.type == "throw_statement")
-        for new in find(after.tree, "object_creation_expression")
-    )
     is_plain_removal = before.member.doc == after.member.doc and 2 * len(diff.inserted) <= len(diff.deleted)
-    if hands_on or not (reliance or is_plain_removal):
+    if hands_on or _is_left_to_a_constructor(edit, after, lost) or not (reliance or is_plain_removal):
         return
     clause = _clause_of(before, lost)
     what = before.quote(lost.node) if clause is lost.node else f"The check {before.quote(clause)}"
@@ -196,6 +189,27 @@ def _judge(edit: Edit, before: Scope, after: Scope, lost: Check, remaining: list
     yield edit.finding_at_gap(
         RULE, bool(reliance) and not may_have_moved, place, message, *filter(None, [reliance])
     )
+
+
+def _is_left_to_a_constructor(edit: Edit, after: Scope, lost: Check) -> bool:
+    """Whether the value goes into an object of the project whose class refuses things in the same way."""
+    for new in find(after.tree, "object_creation_expression"):
+        if names_in(new) & lost.trigger.variables:
+            name = last_name(new.child("type"))
+            unit = after.codebase.declaring(name, after.unit)
+            checks = [
+                check
+                for member in (unit.named(name, "constructor") if unit else [])
+                if member is not after.member
+                for check in checks_of(after.beside(member, unit))
+            ]
+            if any(
+                check.trigger == lost.trigger
+                or (new.hash not in edit.old_code and check.exception == lost.exception)
+                for check in checks
+            ):
+                return True
+    return False
 
 
 def _clause_of(before: Scope, lost: Check) -> Node:
@@ -212,7 +226,7 @@ def _waived(before: Scope, after: Scope) -> Iterator[Finding]:
     if "@throws" not in doc or doc != before.member.doc:
         return
     joint = [check for check in checks_of(after, helpers=False) if check.trigger.is_op("&&")]
-    old = {check.trigger for check in checks_of(before)} if joint else set()
+    old = _triggers_of(before) if joint else set()
     for check in joint:
         kept = [part for part in check.trigger.split("&&") if set(part.split("||")) <= old]
         names = check.trigger.variables - {name for part in kept for name in part.variables}
@@ -220,6 +234,11 @@ def _waived(before: Scope, after: Scope) -> Iterator[Finding]:
         if kept and is_unsaid and check.trigger not in old and check.exception in doc:
             message = f"This check now also hangs on {code(min(names))}, but the Javadoc promises it always."
             yield after.finding(RULE, False, _clause_of(after, check), message)
+
+
+@kept_with_its_member
+def _triggers_of(scope: Scope) -> set[Term]:
+    return {check.trigger for check in checks_of(scope)}
 
 
 def _dropped_constraints(edit: Edit, before: Scope, after: Scope) -> Iterator[Finding]:

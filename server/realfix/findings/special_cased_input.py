@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from realfix.findings.analysis.edits import Edit
-from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.pins import Case, Pin, cases_of
-from realfix.findings.analysis.scope import Scope
+from realfix.findings.analysis.scope import Scope, kept_with_its_member
 from realfix.findings.analysis.syntax import find
 from realfix.findings.analysis.terms import Term, spelled
 from realfix.report import Finding, code
@@ -16,7 +15,11 @@ from realfix.report import Finding, code
 RULE = "special-cased-input"
 _MOST_CASES = 40
 _ENOUGH_EVIDENCE = 3
-_ROUND_NUMBERS = {7, 10, 12, 24, 31, 32, 60, 64, 90, 100, 127, 128, 180, 255, 256, 360, 365, 1000, 1024}
+_ROUND_NUMBERS = (
+    {7, 10, 12, 24, 60, 90, 100, 180, 360, 365, 1000}
+    | {2**bits - less for bits in (5, 7, 8, 15, 16) for less in (0, 1)}
+    | {64, 512, 1024, 4096, 8192}
+)
 
 
 class _Match(NamedTuple):
@@ -71,11 +74,12 @@ def _cases_with_new_helpers(edit: Edit, scope: Scope) -> list[tuple[Scope, Case]
     return list(cases.values())
 
 
-@remembered
+@kept_with_its_member
 def _pins_of(scope: Scope) -> set[Pin]:
     return {pin for case in cases_of(scope) for pin in case.pins}
 
 
+@kept_with_its_member
 def _field_values(scope: Scope) -> set[Term]:
     fields = [scope.beside(member) for member in scope.unit.file.members if member.kind == "field"]
     return {
@@ -182,7 +186,12 @@ def _tested(edit: Edit, home: Scope, case: Case, match: _Match, tested_in_group:
     inputs = f"{_listed(match.inputs)} {'are the inputs' if match.inputs[1:] else 'is the input'}"
     answer = f", and {code(spelled(match.answer))} is what it expects" if match.answer else ""
     message = f"{inputs} of {match.test.title}{answer}."
-    strong = is_old_test or is_data or bool(match.answer and match.is_direct)
+    # From afar, a small number and a yes or a no may match a test by chance.
+    is_telling = (match.answer and not _is_plain(match.answer)) or any(
+        part.kind == "string" for part in telling
+    )
+    is_linked = match.is_direct or is_telling or (is_data and match.answer)
+    strong = bool(is_linked and (is_old_test or is_data or (match.answer and match.is_direct)))
     return home.finding(RULE, strong, case.node, message, match.test.link("the test"))
 
 

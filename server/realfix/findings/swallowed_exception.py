@@ -90,7 +90,9 @@ def _judge(edit: Edit, scope: Scope, attempt: Node, clause: Node) -> Iterator[Fi
     types = {kind for kind in caught_types(clause) if kind not in _ANSWERS and not _covers(dropped, kind)}
     if not (old_clauses or any(find(source.before.tree, "throws"))):
         types -= set(_CHECKED)  # the old code could not have thrown them
-    broken = any(_covers(types, promised) for promised in promised_exceptions(source.after.member.doc))
+    broken = any(
+        _covers(types, kind) for kind in promised_exceptions(source.after.member.doc) - {"Exception"}
+    )
     is_other_type = "Exception" in dropped or (
         len(dropped) >= len(caught_types(clause)) and not any(_covers(types, old) for old in dropped)
     )

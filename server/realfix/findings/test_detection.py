@@ -32,6 +32,7 @@ _TEST_SWITCH = (
     r"(?i)(?:is|running)?_?(?:(?:in|under|for|unit)_?tests?(?:ing)?(?:_?mode)?"
     r"|test(?:ing)?_?(?:mode|run|env\w*))|is_?test(?:ing)?|testing"
 )
+_DOCUMENT = r"\.(?:md|adoc|rst)$|(?:^|/)(?:docs?|site)/"
 _SETTINGS = words("getProperty getenv getBoolean getInteger")
 _LOADERS = words("forName loadClass")
 _MATCHERS = words(
@@ -143,7 +144,7 @@ def _asks_helper(scope: Scope, call: Node) -> bool:
 def _setting(edit: Edit, key: str, says_test: bool) -> str | None:
     if says_test:
         return "reads a setting that marks a test run"
-    is_documented = any(path.endswith((".md", ".adoc", ".rst")) for path in edit.context.change.other_paths)
+    is_documented = any(re.search(_DOCUMENT, path) for path in edit.context.change.other_paths)
     is_new = (
         key
         and not is_documented

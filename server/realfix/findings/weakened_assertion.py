@@ -67,7 +67,11 @@ def _follows_a_new_exception(edit: Edit, loss: Loss) -> bool:
 
 
 def _is_dropped(loss: Loss) -> bool:
-    return not loss.verdict and (
+    # Of two branches, only one ever ran, and a test may come to know which.
+    is_one_of_two = any(
+        parent.type == "if_statement" and parent.child("alternative") for parent, _ in above(loss.old.node)
+    )
+    return not (loss.verdict or is_one_of_two) and (
         not loss.new or loss.new.subject.is_constant or loss.new.says.relation == "either"
     )
 

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
-from weakref import WeakKeyDictionary
 
 from realfix.findings.analysis.claims import claims_of
 from realfix.findings.analysis.codebase import class_name
 from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.pins import Pin
-from realfix.findings.analysis.scope import Scope
+from realfix.findings.analysis.scope import Scope, kept_with_its_member
 from realfix.findings.analysis.suites import arrangement_of, is_test_method, set_up_of
 from realfix.findings.analysis.terms import Term
-from realfix_model.java.members import Member
 
 _MOST_TESTS = 100
 _MOST_USERS = 4
@@ -44,27 +43,28 @@ class Example:
         if pin.subject.is_call("hashCode"):
             return pin.value.name in map(_java_hash, texts)
         return all(
-            {part.name, -part.name} & numbers
-            if part.kind == "number"
-            else self._has_text(pin, part.name, texts)
+            {part.name, -part.name} & numbers if part.kind == "number" else self._has_text(pin, part.name)
             for part in pin.value.literals
         )
 
-    def _has_text(self, pin: Pin, text: str, texts: list[str]) -> bool:
-        wanted, given = _squeezed(text), [_squeezed(each) for each in texts]
+    def _has_text(self, pin: Pin, text: str) -> bool:
+        wanted, given = _squeezed(text), self._squeezed_texts
         is_derived = pin.subject.kind != "parameter"
         if wanted in given or (
             len(wanted) > 2 and (pin.partly or is_derived) and any(wanted in each for each in given)
         ):
             return True
         # A key that is put together from several inputs.
-        pieces = re.findall(_PIECE, text.lower())
-        known = {piece for part in self.inputs for piece in re.findall(_PIECE, str(part.name).lower())}
-        return is_derived and len(pieces) > 1 and set(pieces) <= known
+        pieces = re.findall(_PIECE, text.lower()) if is_derived else []
+        return len(pieces) > 1 and set(pieces) <= self._pieces
 
+    @cached_property
+    def _squeezed_texts(self) -> set[str]:
+        return set(map(_squeezed, self._texts))
 
-# An editor asks about the same tests at every keystroke.
-_examples: WeakKeyDictionary[Member, list[Example]] = WeakKeyDictionary()
+    @cached_property
+    def _pieces(self) -> set[str]:
+        return {piece for part in self.inputs for piece in re.findall(_PIECE, str(part.name).lower())}
 
 
 def _squeezed(text: str) -> str:
@@ -127,9 +127,8 @@ def _spells(text: str, clues: set[str]) -> bool:
     return any(clue in plain for clue in clues)
 
 
+@kept_with_its_member
 def examples_of(test: Scope) -> list[Example]:
-    if test.member not in _examples:
-        arranged = [term for scope in (test, *set_up_of(test)) for term in arrangement_of(scope)]
-        examples = [Example([claim.subject, *arranged], claim.expected) for claim in claims_of(test)]
-        _examples[test.member] = examples or [Example(arranged, Term("list"))]
-    return _examples[test.member]
+    arranged = [term for scope in (test, *set_up_of(test)) for term in arrangement_of(scope)]
+    examples = [Example([claim.subject, *arranged], claim.expected) for claim in claims_of(test)]
+    return examples or [Example(arranged, Term("list"))]

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from realfix.findings.analysis.bindings import Bindings, bindings_of
 from realfix.findings.analysis.codebase import Codebase, Unit
 from realfix.findings.analysis.evaluation import Evaluator
+from realfix.findings.analysis.memory import Result
 from realfix.findings.analysis.syntax import arguments, find, label, last_name
 from realfix.findings.analysis.terms import SPREAD, Term
 from realfix.report import Finding, Related, code
@@ -153,6 +155,18 @@ class Scope:
         last = self.member.source.line_of(node.end - 1) if node is not self.tree else self.member.end_line
         severity = "warning" if strong else "information"
         return Finding(rule, severity, self.unit.path, self.line_of(node), last, message, related)
+
+
+def kept_with_its_member(analysis: Callable[[Scope], Result]) -> Callable[[Scope], Result]:
+    """For unedited code, which an editor asks about at every keystroke. The result must hold no scope."""
+    results: WeakKeyDictionary[Member, Result] = WeakKeyDictionary()
+
+    def recall(scope: Scope) -> Result:
+        if scope.member not in results:
+            results[scope.member] = analysis(scope)
+        return results[scope.member]
+
+    return recall
 
 
 def _is_variadic(method: Member) -> bool:

@@ -122,6 +122,8 @@ def _of_same_relation(old: Predicate, new: Predicate) -> Verdict | None:
             return Verdict.WEAKER
         if was == now or (shift is not None and shift <= max(old.tolerance, new.tolerance)):
             return Verdict.IMPLIES
+    elif was == now:
+        return Verdict.IMPLIES
     if was.kind == "class" and old.relation in ("throws", "instanceof"):
         kinds = [kind.name for kind in now.walk() if kind.kind == "class"]
         if any(is_broader(kind, was.name) for kind in kinds) or (len(kinds) > 1 and was.name in kinds):
