@@ -39,7 +39,7 @@ def patches(bugs, *, flipped=False, **fields):
                 "context": "member",
                 "changes": [{"before": buggy(bug), "after": after}],
                 "fingerprint": f"{bug}-{label}",
-                "paper": {"small": label},
+                "paper": {"small": label} if bug else {},
                 "entries": [{"set": "wang-902" if bug % 2 else "xiong-139", "label": label}],
             } | fields
 
@@ -62,4 +62,8 @@ def write_corpus(folder):
             row for source, origin in sources for row in patches(bugs, source=source, origin=origin, **common)
         ]
         write_records(folder / f"{name}.jsonl", records)
+    tests = [
+        {"name": "BoxTest::testSize", "message": "java.lang.NullPointerException", "source": "size(null);"}
+    ]
+    write_records(folder / "defects4j-developer.jsonl", patches(range(30), failing_tests=tests))
     return folder

@@ -1,16 +1,20 @@
-"""Tree diffs in, calibrated risks out: the CACHE network and the forests, put together."""
+"""Tree diffs in, calibrated risks out: the CACHE network and the scorers of facts, put together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from realfix_model.cache.bags import Bags, member_bags
 from realfix_model.cache.manifest import SHIPPED, Calibration, Config, Manifest
 from realfix_model.cache.runtime import Floats, Runtime, open_runtime
-from realfix_model.facts.forest import Forests
+from realfix_model.facts.context import context_facts
+from realfix_model.facts.scorers import FactScorers
 from realfix_model.facts.table import FactTable, damped, facts_of
+from realfix_model.failing import Context
 from realfix_model.java.diff import TreeDiff
 
 
@@ -19,6 +23,7 @@ class Input(NamedTuple):
 
     bags: Bags
     facts: dict[str, float]
+    context: Mapping[str, float] = MappingProxyType({})
 
 
 class Score(NamedTuple):
@@ -30,8 +35,17 @@ def input_of(diff: TreeDiff, config: Config) -> Input:
     return Input(member_bags(diff, config), facts_of(diff))
 
 
+def in_context(member: Input, diff: TreeDiff, context: Context) -> Input:
+    return member._replace(context=context_facts(diff, context))
+
+
+def squashed(logits: Floats, limit: float) -> NDArray[np.float64]:
+    """An extreme logit mostly means an odd edit, not a surer verdict."""
+    return limit * np.tanh(logits.astype(np.float64) / limit)
+
+
 def risks_of(logits: Floats, calibration: Calibration) -> list[float]:
-    log_odds = calibration.slope * logits.astype(np.float64) + calibration.intercept
+    log_odds = calibration.slope * squashed(logits, calibration.limit) + calibration.intercept
     return [round(float(risk), 4) for risk in (1 + np.tanh(log_odds / 2)) / 2]
 
 
@@ -41,38 +55,51 @@ def patch_vector(members: Sequence[Floats] | Floats) -> Floats:
 
 
 class Model:
-    """A member's vector is the network's, followed by its facts. A patch's is the sum of its members'."""
+    """A member's vector is the network's, its facts, its context's score, and 1. A patch's is their sum."""
 
-    def __init__(self, manifest: Manifest, runtime: Runtime, forests: Forests) -> None:
+    def __init__(self, manifest: Manifest, runtime: Runtime, scorers: FactScorers) -> None:
         self.manifest = manifest
         self.runtime = runtime
-        self.forests = forests
+        self.scorers = scorers
         self._table = FactTable(manifest.facts)
+        self._context_table = FactTable(manifest.context_facts, absent=np.nan)
+        self._facts_start = -len(manifest.facts) - 2
 
     @staticmethod
     def load(folder: Path | None = None, device: str = "auto", expected_members: int = 1) -> "Model":
         folder = folder or SHIPPED
         manifest = Manifest.read(folder)
-        return Model(manifest, open_runtime(folder, manifest, device, expected_members), Forests.read(folder))
+        scorers = FactScorers.read(folder, manifest)
+        return Model(manifest, open_runtime(folder, manifest, device, expected_members), scorers)
 
-    def embed(self, diffs: Sequence[TreeDiff]) -> Floats:
-        return self.encode([input_of(diff, self.manifest.config) for diff in diffs])
+    def embed(self, diffs: Sequence[TreeDiff], contexts: Sequence[Context] = ()) -> Floats:
+        members = [input_of(diff, self.manifest.config) for diff in diffs]
+        return self.encode(list(map(in_context, members, diffs, contexts)) if contexts else members)
 
     def encode(self, members: Sequence[Input]) -> Floats:
-        bags, facts = zip(*members, strict=True)
-        return np.hstack([self.runtime.encode(bags), self._table.rows(facts)])
-
-    def facts(self, vectors: Floats) -> Floats:
-        return damped(vectors[:, vectors.shape[1] - len(self.manifest.facts) :])
-
-    def network_logits(self, vectors: Floats) -> Floats:
-        return self.runtime.classify(
-            vectors[:, : vectors.shape[1] - len(self.manifest.facts)], self.facts(vectors)
+        bags, facts, contexts = zip(*members, strict=True)
+        context = self.scorers.context.scores(self._context_table.rows(contexts))
+        return np.column_stack(
+            [self.runtime.encode(bags), self._table.rows(facts), context, np.ones_like(context)]
         )
 
+    def facts(self, vectors: Floats) -> Floats:
+        return damped(vectors[:, self._facts_start : -2])
+
+    def parts(self, vectors: Floats) -> dict[str, Floats]:
+        """What each scorer adds to the logit."""
+        config, facts = self.manifest.config, self.facts(vectors)
+        return {
+            "network": np.float32(config.network_weight)
+            * self.runtime.classify(vectors[:, : self._facts_start]),
+            "ranker": np.float32(config.ranker_weight) * self.scorers.ranker.scores(facts),
+            "forest": self.scorers.forest.logits(facts),
+            "context": np.float32(config.context_weight) * vectors[:, -2] / vectors[:, -1],
+        }
+
     def logits(self, vectors: Floats) -> Floats:
-        network = np.float32(self.manifest.config.network_weight) * self.network_logits(vectors)
-        return self.forests.overfitting.logits(self.facts(vectors)) + network
+        logits: Floats = np.sum(list(self.parts(vectors).values()), axis=0)
+        return logits
 
     def risks(self, vectors: Floats) -> list[float]:
         return risks_of(self.logits(vectors), self.manifest.calibration)
@@ -80,9 +107,12 @@ class Model:
     def patch_risk(self, members: Sequence[Floats] | Floats) -> float:
         return self.risks(patch_vector(members)[None])[0]
 
+    def score_patch(self, members: Sequence[Floats]) -> Score:
+        return Score(self.patch_risk(members), marked=False)
+
     def score(self, members: Floats) -> list[Score]:
         calibration = self.manifest.calibration
         risks = self.risks(members)
         marked = np.array(risks) >= calibration.risk_from
-        marked[marked] = self.forests.unusual.logits(self.facts(members[marked])) >= calibration.unusual_from
+        marked[marked] = self.scorers.unusual.logits(self.facts(members[marked])) >= calibration.unusual_from
         return [Score(risk, bool(mark)) for risk, mark in zip(risks, marked, strict=True)]

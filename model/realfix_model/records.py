@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from realfix_model.errors import RealfixError
+from realfix_model.failing import Context, FailingTest
 from realfix_model.java.diff import TreeDiff
 from realfix_model.java.snippets import diff_snippets
 
@@ -24,12 +25,20 @@ def read_records(path: Path) -> Iterator[Record]:
         raise RealfixError(f"{path} is not a whole .xz file: {error}") from error
 
 
-def changed_diffs(record: Record) -> list[TreeDiff]:
+def changed_diffs(record: Record) -> list[tuple[TreeDiff, Context]]:
     """The record's members whose code differs."""
-    diffs = (
-        diff_snippets(change.get("before") or "", change.get("after") or "") for change in record["changes"]
+    tests = tuple(
+        FailingTest(test.get("name") or "", test.get("message"), test.get("source") or "")
+        for test in record.get("failing_tests") or ()
     )
-    return [diff for diff in diffs if diff.edited]
+    members = (
+        (
+            diff_snippets(change.get("before") or "", change.get("after") or ""),
+            Context(change.get("owner") or "", tests),
+        )
+        for change in record["changes"]
+    )
+    return [(diff, context) for diff, context in members if diff.edited]
 
 
 def _record(line: str, place: str) -> Record:
@@ -42,14 +51,19 @@ def _record(line: str, place: str) -> Record:
     for key in ("id", "changes"):
         if key not in record:
             raise RealfixError(f"{place} has no `{key}`")
-    if not isinstance(record["changes"], list) or not all(map(_is_change, record["changes"])):
+    if not _is_list_of(record["changes"], ("before", "after"), "owner"):
         raise RealfixError(f"{place}: `changes` must be a list of objects with `before` and `after` texts")
+    if not _is_list_of(record.get("failing_tests") or [], FailingTest._fields):
+        raise RealfixError(
+            f"{place}: `failing_tests` must be a list of objects with `name`, `message` and `source`"
+        )
     return record
 
 
-def _is_change(change: object) -> bool:
-    return (
-        isinstance(change, dict)
-        and ("before" in change or "after" in change)
-        and all(isinstance(change.get(side), str | None) for side in ("before", "after"))
+def _is_list_of(items: object, texts: tuple[str, ...], *optional_texts: str) -> bool:
+    return isinstance(items, list) and all(
+        isinstance(item, dict)
+        and any(key in item for key in texts)
+        and all(isinstance(item.get(key), str | None) for key in (*texts, *optional_texts))
+        for item in items
     )

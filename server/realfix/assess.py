@@ -27,6 +27,7 @@ def assess(
     if not (change.files or observed):
         return Report(skipped=change.skipped)
     # A commit with nothing to assess loads no parser.
+    from realfix.failing_tests import failing_tests
     from realfix.findings.run import find_fakes
     from realfix.members import parse_change
 
@@ -36,9 +37,12 @@ def assess(
     findings, defeated = find_fakes(change, parsed, progress)
     risk, members = None, []
     if production := parsed.production:
-        whole, scores = scorer.score(production, progress)
+        tests = failing_tests(change, parsed)
+        whole, scores = scorer.score(production, progress, tests)
         risk = whole.risk
-        members = [MemberRisk(member, score.risk) for member, score in zip(production, scores, strict=True)]
+        members = [
+            MemberRisk(member, score.risk, tests) for member, score in zip(production, scores, strict=True)
+        ]
         findings += [
             _risk_finding(member) for member, score in zip(members, scores, strict=True) if score.marked
         ]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from realfix.changes.change import Skipped
 
 if TYPE_CHECKING:
+    from realfix_model.failing import FailingTest
     from realfix_model.java.pairing import MemberChange
 
 SEVERITIES = ("information", "warning", "error")
@@ -67,6 +68,7 @@ class ChangedMember:
 @dataclass(frozen=True)
 class MemberRisk(ChangedMember):
     risk: float
+    tests: tuple[FailingTest, ...] = ()  # those that the risk took into account
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,10 @@ class Report:
     skipped: list[Skipped] = field(default_factory=list)
     files: list[str] = field(default_factory=list)  # those that were looked at
     unscored: list[MemberChange] = field(default_factory=list)  # the changed members of test code
+
+    @property
+    def failing_tests(self) -> list[str]:
+        return [test.name for member in self.members[:1] for test in member.tests]
 
     def fails(self, severity: str) -> bool:
         """Whether a finding is at or above the severity."""

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from realfix.settings import ModelSettings
+from realfix_model.failing import Context, FailingTest
 from realfix_model.progress import Progress
 
 if TYPE_CHECKING:
@@ -20,7 +21,11 @@ if TYPE_CHECKING:
 _MOST_REMEMBERED = 512
 _MEMBERS_AT_ONCE = 32
 
-_Key = tuple[int | None, ...]
+
+class _Key(NamedTuple):
+    before: int | None
+    after: int | None
+    context: Context
 
 
 class Scorer:
@@ -34,23 +39,21 @@ class Scorer:
 
         return Model.load(self.settings.folder, self.settings.device)
 
-    def score(self, changes: Sequence[MemberChange], progress: Progress) -> tuple[Score, list[Score]]:
+    def score(
+        self, changes: Sequence[MemberChange], progress: Progress, tests: tuple[FailingTest, ...] = ()
+    ) -> tuple[Score, list[Score]]:
         """The score of the changes as one patch, and that of each alone."""
-        known = {key: self._remembered[key] for key in map(_key, changes) if key in self._remembered}
-        new = {_key(change): change for change in changes if _key(change) not in known}
+        keys = [_key(change, tests) for change in changes]
+        known = {key: self._remembered[key] for key in keys if key in self._remembered}
+        new = {key: change for key, change in zip(keys, changes, strict=True) if key not in known}
         waiting = iter(progress(list(new), "Scoring"))
-        while keys := list(islice(waiting, _MEMBERS_AT_ONCE)):
-            vectors = self.model.embed([new[key].diff for key in keys])
-            known.update(zip(keys, zip(vectors, self.model.score(vectors), strict=True), strict=True))
+        while batch := list(islice(waiting, _MEMBERS_AT_ONCE)):
+            vectors = self.model.embed([new[key].diff for key in batch], [key.context for key in batch])
+            known.update(zip(batch, zip(vectors, self.model.score(vectors), strict=True), strict=True))
         older = [item for item in self._remembered.items() if item[0] not in known]
         self._remembered = dict([*older, *known.items()][-_MOST_REMEMBERED:])
-        members, scores = zip(*(known[_key(change)] for change in changes), strict=True)
-        whole = (
-            scores[0]
-            if len(scores) == 1
-            else scores[0]._replace(risk=self.model.patch_risk(members), marked=False)
-        )
-        return whole, list(scores)
+        members, scores = zip(*(known[key] for key in keys), strict=True)
+        return scores[0] if len(keys) == 1 else self.model.score_patch(members), list(scores)
 
     def highlights(self, change: MemberChange) -> list[Highlight]:
         """The lines that moved this member's risk most."""
@@ -64,5 +67,6 @@ class Scorer:
         return self.model.manifest.reliability
 
 
-def _key(change: MemberChange) -> _Key:
-    return tuple(side.tree.hash if side else None for side in (change.before, change.after))
+def _key(change: MemberChange, tests: tuple[FailingTest, ...]) -> _Key:
+    before, after = (side.tree.hash if side else None for side in (change.before, change.after))
+    return _Key(before, after, Context(change.member.owner, tests))

@@ -27,7 +27,7 @@ from realfix_model.training.weights import contrast_weights, even_weights
 from repos import BASKET, FIXED
 
 INT8 = Model.load(device="cpu")
-FLOAT = Model(INT8.manifest, TorchRuntime(SHIPPED, INT8.manifest, "cpu"), INT8.forests)
+FLOAT = Model(INT8.manifest, TorchRuntime(SHIPPED, INT8.manifest, "cpu"), INT8.scorers)
 diffs = method_pairs().map(lambda pair: diff_snippets(*pair)).filter(lambda diff: diff.edited)
 
 
@@ -141,7 +141,7 @@ def test_the_shipped_weights_are_under_10_mb():
         ("manifest.json", lambda data: data[:100], "manifest.json is damaged"),
         ("manifest.json", lambda data: data.replace(b'"facts": [', b'"facts": ["extra", '), "does not fit"),
         ("encoder.int8.onnx", lambda data: data[:100], "encoder.int8.onnx"),
-        ("forests.safetensors", lambda data: data[:100], "forests.safetensors"),
+        ("facts.safetensors", lambda data: data[:100], "facts.safetensors"),
     ],
 )
 def test_a_broken_model_folder_is_refused_with_the_reason(shop, tmp_path, name, damage, cause):

@@ -24,9 +24,8 @@ class Int8Runtime:
         inputs = (self._vocabulary.encode([bags])._asdict() for bags in members)
         return np.concatenate([self._run(INT8_ENCODER, **features) for features in inputs])
 
-    def classify(self, vectors: Floats, facts: Floats) -> Floats:
-        rows = zip(vectors[:, None], facts[:, None], strict=True)
-        return np.concatenate([self._run(INT8_CLASSIFIER, patches=vector, facts=row) for vector, row in rows])
+    def classify(self, vectors: Floats) -> Floats:
+        return np.concatenate([self._run(INT8_CLASSIFIER, patches=vector[None]) for vector in vectors])
 
     def _open(self, name: str) -> onnxruntime.InferenceSession:
         options = onnxruntime.SessionOptions()

@@ -13,7 +13,7 @@ SHIPPED = Path(__file__).parent / "weights"
 
 MANIFEST = "manifest.json"
 FLOAT_WEIGHTS = "network.safetensors"
-FORESTS = "forests.safetensors"
+FACT_SCORERS = "facts.safetensors"
 INT8_ENCODER = "encoder.int8.onnx"
 INT8_CLASSIFIER = "classifier.int8.onnx"
 
@@ -35,17 +35,18 @@ class Config:
     least_bugs_for_a_word: int = 20
     batch_size: int = 64
     paths_drawn: int = 8  # from each tree, at each step
-    ranking_weight: float = 2.0  # of the loss that orders two candidates for one bug
     learning_rate: float = 2e-3
-    steps: int = 300
+    steps: int = 500
     trees: int = 300
-    network_weight: float = 0.45  # of its logit, beside the forest's
+    ranker_weight: float = 6.0  # beside the forest's logit
+    context_weight: float = 10.0
+    network_weight: float = 0.2
     seed: int = 0
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """Risk is the sigmoid of `slope * logit + intercept`.
+    """Risk is the sigmoid of `slope * squashed + intercept`, where the logit is squashed to within `limit`.
 
     It is raised unasked where it reaches `risk_from`, and the logit that the edit is unlike people's
     everyday ones reaches `unusual_from`.
@@ -53,6 +54,7 @@ class Calibration:
 
     slope: float = 1.0
     intercept: float = 0.0
+    limit: float = 100.0
     risk_from: float = HIGH_FROM
     unusual_from: float = 0.0
 
@@ -73,6 +75,7 @@ class Manifest:
     subtokens: list[str]
     node_types: list[str]
     facts: list[str]
+    context_facts: list[str]
     reliability: list[ReliabilityBin] = field(default_factory=list)
     data: dict[str, Any] = field(default_factory=dict)
     figures: dict[str, Any] = field(default_factory=dict)

@@ -78,15 +78,12 @@ class Encoder(nn.Module):
 
 
 class Classifier(nn.Module):
-    """The sums of a patch's member vectors and of their facts -> the logit that it overfits.
+    """The sum of a patch's member vectors -> the logit that it overfits.
 
-    One logit through a sigmoid is the paper's softmax over two classes. The paper has no facts.
+    One logit through a sigmoid is the paper's softmax over two classes.
     """
 
-    fact_mean: Tensor
-    fact_spread: Tensor
-
-    def __init__(self, config: Config, facts: int) -> None:
+    def __init__(self, config: Config) -> None:
         super().__init__()
         size = 8 * config.tree_size + 1
         self.layers = nn.Sequential(
@@ -98,15 +95,10 @@ class Classifier(nn.Module):
             nn.Dropout(config.dropout),
             nn.Linear(config.hidden_size, 1),
         )
-        self.fact_weights = nn.Parameter(torch.zeros(facts))
-        self.fact_dropout = nn.Dropout(0.5)
-        self.register_buffer("fact_mean", torch.zeros(facts))
-        self.register_buffer("fact_spread", torch.ones(facts))
 
-    def forward(self, patches: Tensor, facts: Tensor) -> Tensor:
-        standardised = self.fact_dropout((facts - self.fact_mean) / self.fact_spread)
-        logits: Tensor = self.layers(patches).squeeze(1) + (standardised * self.fact_weights).sum(1)
-        return logits  # [patches]
+    def forward(self, patches: Tensor) -> Tensor:
+        logits: Tensor = self.layers(patches)
+        return logits.squeeze(1)  # [patches]
 
 
 class Cache(nn.Module):
@@ -115,11 +107,9 @@ class Cache(nn.Module):
         reserved = UNKNOWN + 1
         sizes = len(manifest.subtokens) + reserved, len(manifest.node_types) + reserved
         self.encoder = encoder(manifest.config, *sizes)
-        self.classifier = Classifier(manifest.config, len(manifest.facts))
+        self.classifier = Classifier(manifest.config)
 
-    def forward(
-        self, leaves: Tensor, paths: Tensor, triples: Tensor, membership: Tensor, facts: Tensor
-    ) -> Tensor:
+    def forward(self, leaves: Tensor, paths: Tensor, triples: Tensor, membership: Tensor) -> Tensor:
         """`membership` is [patches, M], with 1 where the member is part of the patch."""
-        logits: Tensor = self.classifier(membership @ self.encoder(leaves, paths, triples), facts)
+        logits: Tensor = self.classifier(membership @ self.encoder(leaves, paths, triples))
         return logits

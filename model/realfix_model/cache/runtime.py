@@ -22,7 +22,7 @@ class Runtime(Protocol):
     def encode(self, members: Sequence[Bags]) -> Floats:
         """A vector for each member."""
 
-    def classify(self, vectors: Floats, facts: Floats) -> Floats:
+    def classify(self, vectors: Floats) -> Floats:
         """A logit for each vector, or sum of vectors."""
 
 

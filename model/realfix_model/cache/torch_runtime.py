@@ -34,9 +34,8 @@ class TorchRuntime:
             )
         return _to_numpy(torch.cat(vectors))
 
-    def classify(self, vectors: Floats, facts: Floats) -> Floats:
-        inputs = (torch.tensor(rows, dtype=torch.float64, device=self._device) for rows in (vectors, facts))
-        return _to_numpy(self._network.classifier(*inputs))
+    def classify(self, vectors: Floats) -> Floats:
+        return _to_numpy(self._network.classifier(torch.tensor(vectors, device=self._device).double()))
 
 
 def load_network(folder: Path, manifest: Manifest) -> Cache:

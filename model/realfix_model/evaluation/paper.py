@@ -76,16 +76,16 @@ def _xiong(setup: Setup, small: Sequence[Example], xiong: Sequence[Example]) -> 
 
 
 def _by_tool(small: Sequence[Example], logits: Floats, by_bug: Floats) -> str:
-    tools = np.array([example.about["tool"] for example in small])
-    papers = mask(small, lambda example: example.about["paper"]["small"] == "overfitting")
-    right = [verdicts == labels_of(small) for verdicts in (papers, logits > 0, by_bug > 0)]
+    """On the patches whose prediction the authors published."""
+    papers = np.array([(example.about.get("paper") or {}).get("small", "") for example in small])
+    tools = np.where(papers == "", "", [example.about["tool"] for example in small])
+    right = [verdicts == labels_of(small) for verdicts in (papers == "overfitting", logits > 0, by_bug > 0)]
     rows = [
         [tool, count, *(f"{100 * hits[tools == tool].mean():.0f}" for hits in right)]
-        for tool, count in Counter(tools).most_common()
+        for tool, count in Counter(filter(None, tools)).most_common()
     ]
-    return table(
-        "Accuracy on Small, by tool", ["Tool", "Patches", "The paper", "Ours", "No shared bug"], rows
-    )
+    header = ["Tool", "Patches", "The paper", "Ours", "No shared bug"]
+    return table("Accuracy on Small, by tool", header, rows)
 
 
 def _plot_one_bug(setup: Setup, small: Sequence[Example]) -> str:

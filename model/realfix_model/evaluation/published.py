@@ -32,7 +32,6 @@ PUBLISHED = Config(
     least_bugs_for_a_word=1,
     batch_size=64,
     paths_drawn=12,
-    ranking_weight=0.0,
     learning_rate=3e-3,
     steps=400,
 )
@@ -71,7 +70,7 @@ class Trainer:
     def run(self, seen: Sequence[Example], unseen: Sequence[Example]) -> tuple[Floats, Floats]:
         """The unseen patches' logits, and their vectors."""
         manifest = new_manifest(replace(PUBLISHED, steps=self.steps or PUBLISHED.steps), seen)
-        network = new_network(manifest, seen, self.encoder)
+        network = new_network(manifest, self.encoder)
         fit(network, manifest, seen, np.ones(len(seen), np.float32), self.device, silent)
         vocabulary = Vocabulary(manifest.subtokens, manifest.node_types)
         sums = []
@@ -81,4 +80,4 @@ class Trainer:
                 features = vocabulary.encode([member.bags for example in batch for member in example.members])
                 sums.append(membership(batch) @ network.encoder(*map(torch.from_numpy, features)))
             vectors = torch.cat(sums)
-            return network.classifier(vectors, torch.zeros(len(unseen), 0)).numpy(), vectors.numpy()
+            return network.classifier(vectors).numpy(), vectors.numpy()

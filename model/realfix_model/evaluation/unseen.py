@@ -15,7 +15,7 @@ from realfix_model.evaluation.metrics import aucs, mean_auc_interval, percent, t
 from realfix_model.evaluation.plots import plot_reliability
 from realfix_model.evaluation.published import published_input
 from realfix_model.evaluation.setup import Setup
-from realfix_model.model import Model, input_of
+from realfix_model.model import Model, input_of, patch_vector
 from realfix_model.records import Record
 from realfix_model.training.calibration import calibrate, calibration_error
 from realfix_model.training.examples import (
@@ -27,12 +27,9 @@ from realfix_model.training.examples import (
     labels_of,
     suggested_fixes,
 )
-from realfix_model.training.fit import fact_rows
 from realfix_model.training.outputs import Outputs
 from realfix_model.training.train import fold_models
 
-# Ideas were compared on these folds' bugs, so only the others are test data in the strict sense.
-CHOICE_FOLDS = (0, 1)
 TEST_SETS: dict[str, Callable[[Record], bool]] = {
     "small-tools": lambda about: about["file"] == "cache-small",
     "petke": lambda about: "petke-819" in about["sets"],
@@ -50,51 +47,48 @@ def run(setup: Setup) -> Iterator[str]:
     records = sorted(suggested_fixes(setup.corpus), key=lambda record: Example([], record).fold)
     fixes = examples_of(setup.progress(records, "Reading patches"), partial(input_of, config=config))
     parts: dict[str, list[Outputs]] = defaultdict(list)
-    forest = []
+    alone: dict[str, list[Floats]] = defaultdict(list)
     deletions: list[highlight_check.Deletion] = []
     for fold, folder in fold_models(fixes, setup.commits, config, setup.trainer.device, setup.progress):
         held = chosen(fixes, folds_of(fixes) == fold)
         model = Model.load(folder, "cpu")
         floats = Model(
-            model.manifest, TorchRuntime(folder, model.manifest, setup.trainer.device), model.forests
+            model.manifest, TorchRuntime(folder, model.manifest, setup.trainer.device), model.scorers
         )
         parts["int8"].append(Outputs.of(model, held))
+        parts["bare"].append(Outputs.of(model, [_without_tests(fix) for fix in held]))
         parts["float"].append(Outputs.of(floats, held))
         parts["commits"].append(Outputs.of(model, chosen(setup.commits, folds_of(setup.commits) == fold)))
-        forest.append(model.forests.overfitting.logits(fact_rows(model.manifest, held)))
+        patches = np.stack([patch_vector(model.encode(fix.members)) for fix in held])
+        for name, part in model.parts(patches).items():
+            alone[f"Our {name} alone"].append(part)
         by_llms = [
             record for record in records if record["origin"] == "llm" and Example([], record).fold == fold
         ]
         deletions += highlight_check.deletions(model, by_llms)
-    logits = Outputs.joined(parts["int8"]).logits
     variants = {
         "CACHE as published": setup.trainer.held_out(examples_of(records, published_input), folds_of(fixes)),
-        "Our network alone": logits - np.concatenate(forest),
-        "The forest alone": np.concatenate(forest),
+        **{name: np.concatenate(folds) for name, folds in alone.items()},
+        "realfix, with no tests": Outputs.joined(parts["bare"]).logits,
         "realfix, float": Outputs.joined(parts["float"]).logits,
-        "realfix, int8": logits,
+        "realfix, int8": Outputs.joined(parts["int8"]).logits,
     }
     yield _auc_table(fixes, variants)
     yield from _calibrated_figures(setup, fixes, parts)
     yield highlight_check.summary(deletions)
 
 
+def _without_tests(fix: Example) -> Example:
+    return Example([member._replace(context={}) for member in fix.members], fix.about)
+
+
 def _auc_table(fixes: Sequence[Example], variants: dict[str, Floats]) -> str:
     sets = [np.array([belongs(fix.about) for fix in fixes]) for belongs in TEST_SETS.values()]
-    untouched = ~np.isin(folds_of(fixes), CHOICE_FOLDS)
-    scored = [(name, logits, sets) for name, logits in variants.items()]
-    scored.append(
-        (
-            "realfix, int8, on the folds that chose nothing",
-            scored[-1][1],
-            [inside & untouched for inside in sets],
-        )
-    )
     rows = []
-    for name, logits, masks in scored:
-        each = aucs(fixes, logits, masks)
+    for name, logits in variants.items():
+        each = aucs(fixes, logits, sets)
         rows.append(
-            [name, *(f"{auc:.3f}" for auc in (*each, np.mean(each))), mean_auc_interval(fixes, logits, masks)]
+            [name, *(f"{auc:.3f}" for auc in (*each, np.mean(each))), mean_auc_interval(fixes, logits, sets)]
         )
     return table("AUC on unseen bugs", ["Model", *TEST_SETS, "Mean", "95% interval"], rows)
 
@@ -133,6 +127,8 @@ def _calibrated_figures(
         for name, inside in groups.items()
     ]
     yield table("The risk as a probability, a mark and a ranking", header, rows)
+    bare = np.concatenate(list(map(Outputs.risks, parts["bare"], calibrations)))
+    yield f"Calibration error with no tests: {calibration_error(bare, fixes):.3f}.\n"
     yield f"Everyday commits marked: {percent(marked_commits)}.\n"
     yield f"The int8 and float risks differ by at most {np.abs(risks - float_risks).max():.4f}.\n"
     curves = {name: (risks[groups[name]], chosen(fixes, groups[name])) for name in ("All", "LLMs")}

@@ -1,14 +1,10 @@
 """A forest of decision trees over the facts, run with numpy alone."""
 
-from dataclasses import dataclass, fields, replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import SafetensorError
-from safetensors.numpy import load_file, save_file
 
-from realfix_model.cache.manifest import FORESTS, broken_folder
 from realfix_model.cache.runtime import Floats
 
 
@@ -55,30 +51,3 @@ class Forest:
                 walks, nodes, starts, right = walks[going], nodes[going], starts[going], right[going]
             nodes += np.where(values[starts + self.fact[nodes]] > self.value[nodes], right, 1)
         return leaves.reshape(len(rows), len(self.roots))
-
-
-@dataclass(frozen=True)
-class Forests:
-    overfitting: Forest
-    unusual: Forest  # tells overfitting patches from people's everyday edits
-
-    def write(self, folder: Path) -> None:
-        named = {
-            f"{name}.{part}": array
-            for name, forest in vars(self).items()
-            for part, array in vars(forest).items()
-        }
-        save_file(named, folder / FORESTS)
-
-    @staticmethod
-    def read(folder: Path) -> "Forests":
-        try:
-            named = load_file(folder / FORESTS)
-            return Forests(
-                *(
-                    Forest(*(named[f"{name.name}.{part.name}"] for part in fields(Forest)))
-                    for name in fields(Forests)
-                )
-            )
-        except (OSError, SafetensorError, KeyError) as error:
-            raise broken_folder(folder, f"{FORESTS}: {error}") from error

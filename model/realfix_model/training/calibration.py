@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
 
 from realfix_model.cache.manifest import Calibration, ReliabilityBin
 from realfix_model.cache.runtime import Floats
+from realfix_model.model import squashed
 from realfix_model.risk import HIGH_FROM
 from realfix_model.training.examples import Example, Mask, labels_of, mask
 from realfix_model.training.outputs import Outputs
@@ -16,6 +18,7 @@ from realfix_model.training.weights import even_weights
 # The promises, 2% and 7%, are about data that the thresholds never saw, so both have room to spare.
 _COMMITS_MARKED = 0.015
 _CORRECT_FIXES_MARKED = 0.06
+_LIMITS = (1.0, 1.5, 2.0, 3.0, 5.0, 100.0)
 _ALWAYS = -100.0
 
 
@@ -25,8 +28,7 @@ def calibrate(fixes: Outputs, commits: Outputs) -> Calibration:
     Of the thresholds that stay quiet enough, it takes those that mark most of LLMs' overfitting fixes.
     """
     labels = labels_of(fixes.examples)
-    line = LogisticRegression().fit(fixes.logits[:, None], labels, even_weights(fixes.examples))
-    scaled = Calibration(float(line.coef_[0, 0]), float(line.intercept_[0]))
+    scaled = _scaled(fixes)
     by_llm = mask(fixes.examples, lambda example: example.about.get("origin") == "llm")
     candidates = []
     for hundredths in range(round(HIGH_FROM * 100), 100):
@@ -35,6 +37,17 @@ def calibrate(fixes: Outputs, commits: Outputs) -> Calibration:
         too_loud = marked[by_llm & ~labels].sum() > _CORRECT_FIXES_MARKED * (by_llm & ~labels).sum()
         candidates.append((not too_loud, marked[by_llm & labels].sum(), candidate))
     return max(candidates, key=lambda candidate: candidate[:2])[2]
+
+
+def _scaled(fixes: Outputs) -> Calibration:
+    labels, weights = labels_of(fixes.examples), even_weights(fixes.examples)
+    fits = []
+    for limit in _LIMITS:
+        logits = squashed(fixes.logits, limit)[:, None]
+        line = LogisticRegression().fit(logits, labels, weights)
+        loss = log_loss(labels, line.predict_proba(logits), sample_weight=weights)
+        fits.append((loss, Calibration(float(line.coef_[0, 0]), float(line.intercept_[0]), limit)))
+    return min(fits, key=lambda fit: fit[0])[1]
 
 
 def quiet_on(commits: Outputs, calibration: Calibration) -> Calibration:

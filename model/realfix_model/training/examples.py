@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from realfix_model.errors import RealfixError
 from realfix_model.java.diff import TreeDiff
-from realfix_model.model import Input
+from realfix_model.model import Input, in_context
 from realfix_model.records import Record, changed_diffs, read_records
 
 FOLDS = 5
@@ -52,8 +52,10 @@ def examples_of(records: Iterable[Record], read: Reader) -> list[Example]:
     """Records whose code does not change are left out."""
     examples = []
     for record in records:
-        if members := [read(diff) for diff in changed_diffs(record)]:
-            examples.append(Example(members, {key: record[key] for key in record.keys() - {"changes"}}))
+        if members := [in_context(read(diff), diff, context) for diff, context in changed_diffs(record)]:
+            examples.append(
+                Example(members, {key: record[key] for key in record.keys() - {"changes", "failing_tests"}})
+            )
     return examples
 
 
@@ -66,9 +68,17 @@ def corpus_records(corpus: Path, *names: str) -> Iterator[Record]:
 
 
 def suggested_fixes(corpus: Path) -> list[Record]:
-    """Developers' fixes are left out: all are correct, so they would teach who wrote a patch."""
+    """Judged patches, each with its bug's failing tests where those are known.
+
+    Developers' fixes are left out: all are correct, so they would teach who wrote a patch.
+    """
+    tests = {
+        record["bug"]: record.get("failing_tests") for record in corpus_records(corpus, "defects4j-developer")
+    }
     return [
-        record for record in corpus_records(corpus, *_JUDGED_FILES) if record.get("origin") != "developer"
+        record | {"failing_tests": tests.get(record.get("bug"))}
+        for record in corpus_records(corpus, *_JUDGED_FILES)
+        if record.get("origin") != "developer"
     ]
 
 

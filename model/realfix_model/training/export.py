@@ -13,20 +13,19 @@ from realfix_model.cache.bags import Bag
 from realfix_model.cache.features import Vocabulary
 from realfix_model.cache.manifest import FLOAT_WEIGHTS, INT8_CLASSIFIER, INT8_ENCODER, Manifest
 from realfix_model.cache.network import Cache
-from realfix_model.facts.forest import Forests
+from realfix_model.facts.scorers import FactScorers
 
 
-def write_model(folder: Path, manifest: Manifest, network: Cache, forests: Forests) -> None:
+def write_model(folder: Path, manifest: Manifest, network: Cache, scorers: FactScorers) -> None:
     manifest.write(folder)
-    forests.write(folder)
+    scorers.write(folder)
     save_file(network.state_dict(), folder / FLOAT_WEIGHTS)
     sample = Bag(["a", "b"], ["c d", "e"], ["b", "a"])
     features = Vocabulary(manifest.subtokens, manifest.node_types).encode([[sample] * 3])
     inputs = {name: torch.from_numpy(ids) for name, ids in features._asdict().items()}
     free_axes = {"leaves": {0: "leaves"}, "paths": {0: "paths"}, "triples": {1: "paths_in_a_tree"}}
     _write_int8(network.encoder, inputs, free_axes, folder / INT8_ENCODER)
-    sums = {"patches": network.encoder(**inputs), "facts": torch.zeros(1, len(manifest.facts))}
-    _write_int8(network.classifier, sums, {}, folder / INT8_CLASSIFIER)
+    _write_int8(network.classifier, {"patches": network.encoder(**inputs)}, {}, folder / INT8_CLASSIFIER)
 
 
 def _write_int8(

@@ -4,7 +4,6 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
-from typing import Any
 
 import numpy as np
 import torch
@@ -15,13 +14,11 @@ from realfix_model.cache.features import Vocabulary
 from realfix_model.cache.manifest import Calibration, Config, Manifest
 from realfix_model.cache.network import Cache, Encoder
 from realfix_model.cache.runtime import Floats
-from realfix_model.facts.table import FactTable, damped
 from realfix_model.model import Input
 from realfix_model.progress import Progress
 from realfix_model.training.examples import Example, labels_of
 
-_LEAST_BUGS_FOR_A_FACT = 15
-_DECAY_OF_FACT_WEIGHTS = 10.0
+_LEAST_BUGS_FOR_A_FACT = 12
 
 
 def new_manifest(config: Config, examples: Sequence[Example]) -> Manifest:
@@ -50,23 +47,13 @@ def new_manifest(config: Config, examples: Sequence[Example]) -> Manifest:
         ),
         common(lambda member: {path for bag in member.bags for path in bag.paths}, True, 1),
         common(lambda member: member.facts, False, _LEAST_BUGS_FOR_A_FACT),
+        common(lambda member: member.context, False, _LEAST_BUGS_FOR_A_FACT),
     )
 
 
-def fact_rows(manifest: Manifest, examples: Sequence[Example]) -> Floats:
-    table = FactTable(manifest.facts)
-    return damped(
-        np.stack([table.rows([member.facts for member in example.members]).sum(0) for example in examples])
-    )
-
-
-def new_network(manifest: Manifest, examples: Sequence[Example], encoder: type[Encoder] = Encoder) -> Cache:
+def new_network(manifest: Manifest, encoder: type[Encoder] = Encoder) -> Cache:
     torch.manual_seed(manifest.config.seed)
-    network = Cache(manifest, encoder)
-    facts = fact_rows(manifest, examples)
-    network.classifier.fact_mean = torch.from_numpy(facts.mean(0))
-    network.classifier.fact_spread = torch.from_numpy(facts.std(0) + 0.1)
-    return network
+    return Cache(manifest, encoder)
 
 
 def fit(
@@ -82,39 +69,16 @@ def fit(
     torch.manual_seed(config.seed)
     draw = random.Random(config.seed)
     vocabulary = Vocabulary(manifest.subtokens, manifest.node_types)
-    facts = torch.from_numpy(fact_rows(manifest, examples)).to(device)
-    labels = torch.from_numpy(labels_of(examples)).float().to(device)
     chances = list(accumulate(weights.tolist()))
-    rivals = _rivals(examples) if config.ranking_weight else {}
-    network.to(device).train()
-    fact_weights = network.classifier.fact_weights
-    groups: list[dict[str, Any]] = [
-        {"params": [weight for weight in network.parameters() if weight is not fact_weights]},
-        {"params": [fact_weights], "weight_decay": _DECAY_OF_FACT_WEIGHTS},
-    ]
-    optimiser = torch.optim.AdamW(groups, config.learning_rate)
+    optimiser = torch.optim.AdamW(network.to(device).train().parameters())
     for step in progress(range(config.steps), "Training"):
-        for group in optimiser.param_groups:
-            group["lr"] = config.learning_rate * _warm_then_cool((step + 1) / config.steps)
-        drawn = draw.choices(range(len(examples)), cum_weights=chances, k=config.batch_size)
-        contested = [place for place, index in enumerate(drawn) if index in rivals]
-        batch = drawn + [draw.choice(rivals[drawn[place]]) for place in contested]
-        bags = [
-            [_sample(bag, config.paths_drawn, draw) for bag in member.bags]
-            for index in batch
-            for member in examples[index].members
-        ]
-        inputs = [
-            *map(torch.from_numpy, vocabulary.encode(bags)),
-            membership([examples[index] for index in batch]),
-        ]
-        logits = network(*(tensor.to(device) for tensor in inputs), facts[batch])
-        own, of_rivals = logits[: len(drawn)], logits[len(drawn) :]
-        loss = cross_entropy(own, labels[drawn])
-        if contested:
-            loss += config.ranking_weight * cross_entropy(
-                own[contested] - of_rivals, labels[drawn][contested]
-            )
+        optimiser.param_groups[0]["lr"] = config.learning_rate * _warm_then_cool((step + 1) / config.steps)
+        batch = draw.choices(examples, cum_weights=chances, k=config.batch_size)
+        members = [member for example in batch for member in example.members]
+        bags = [[_sample(bag, config.paths_drawn, draw) for bag in member.bags] for member in members]
+        inputs = [*map(torch.from_numpy, vocabulary.encode(bags)), membership(batch)]
+        logits = network(*(tensor.to(device) for tensor in inputs))
+        loss = cross_entropy(logits, torch.from_numpy(labels_of(batch)).to(logits))
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
@@ -129,15 +93,6 @@ def membership(patches: Sequence[Example]) -> torch.Tensor:
 
 def _warm_then_cool(done: float) -> float:
     return min(done / 0.1, float(np.cos(np.pi / 2 * (done - 0.1) / 0.9) ** 2))
-
-
-def _rivals(examples: Sequence[Example]) -> dict[int, list[int]]:
-    """For each example, those of the same bug and raters that have the other label."""
-    alike: dict[tuple[str, str, bool], list[int]] = defaultdict(list)
-    for index, example in enumerate(examples):
-        alike[example.bug, example.source, example.overfitting].append(index)
-    found = (alike.get((example.bug, example.source, not example.overfitting)) for example in examples)
-    return {index: rivals for index, rivals in enumerate(found) if rivals}
 
 
 def _sample(bag: Bag, count: int, draw: random.Random) -> Bag:

@@ -1,4 +1,4 @@
-"""Grows the forests: extremely randomised trees, which bear noisy labels better than boosted ones."""
+"""Fits the scorers of facts. Extremely randomised trees bear noisy labels better than boosted ones."""
 
 import random
 from collections.abc import Sequence
@@ -8,9 +8,11 @@ from sklearn.ensemble import ExtraTreesRegressor
 
 from realfix_model.cache.manifest import Manifest
 from realfix_model.cache.runtime import Floats
-from realfix_model.facts.forest import Forest, Forests
+from realfix_model.facts.forest import Forest
+from realfix_model.facts.scorers import FactScorers
+from realfix_model.facts.table import FactTable, damped
 from realfix_model.training.examples import Example, Mask, labels_of
-from realfix_model.training.fit import fact_rows
+from realfix_model.training.ranking import context_ranker, fitted, new_ranker
 from realfix_model.training.weights import contrast_weights, even_weights
 
 _FACTS_TRIED_AT_A_SPLIT = 0.04
@@ -20,17 +22,30 @@ _MEMBERS_FROM_A_COMMIT = 12
 _LEAST_SHARE_IN_A_LEAF = 1 / 30_000
 
 
-def grow_forests(manifest: Manifest, fixes: Sequence[Example], commits: Sequence[Example]) -> Forests:
+def fact_rows(manifest: Manifest, examples: Sequence[Example]) -> Floats:
+    table = FactTable(manifest.facts)
+    return damped(
+        np.stack([table.rows([member.facts for member in example.members]).sum(0) for example in examples])
+    )
+
+
+def fit_scorers(manifest: Manifest, fixes: Sequence[Example], commits: Sequence[Example]) -> FactScorers:
     config = manifest.config
     rows, labels = fact_rows(manifest, fixes), labels_of(fixes)
-    overfitting = grow(rows, labels, contrast_weights(fixes), config.trees, config.seed)
+    ranker = fitted(new_ranker(rows), rows, fixes)
+    forest = grow(rows, labels, contrast_weights(fixes), config.trees, config.seed)
     rows, weights = rows[labels], even_weights(fixes)[labels]
     is_fix = np.ones(len(rows), np.bool_)
     if everyday := everyday_members(commits, config.seed):
         rows = np.vstack([rows, fact_rows(manifest, everyday)])
         weights = np.append(weights, np.full(len(everyday), weights.sum() / len(everyday)))
         is_fix = np.append(is_fix, np.zeros(len(everyday), np.bool_))
-    return Forests(overfitting, grow(rows, is_fix, weights, config.trees // 3, config.seed))
+    return FactScorers(
+        forest,
+        ranker,
+        context_ranker(manifest.context_facts, fixes),
+        grow(rows, is_fix, weights, config.trees // 3, config.seed),
+    )
 
 
 def everyday_members(commits: Sequence[Example], seed: int) -> list[Example]:

@@ -30,7 +30,7 @@ class Outputs:
             some = list(examples[start : start + _EXAMPLES_AT_ONCE])
             vectors = [model.encode(example.members) for example in some]
             patches, members = np.stack([patch_vector(rows) for rows in vectors]), np.vstack(vectors)
-            unusual = model.forests.unusual.logits(model.facts(members))
+            unusual = model.scorers.unusual.logits(model.facts(members))
             parts.append(Outputs(some, model.logits(patches), model.logits(members), unusual))
         return Outputs.joined(parts)
 

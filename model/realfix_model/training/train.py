@@ -17,7 +17,7 @@ from realfix_model.training.calibration import calibrate, reliability
 from realfix_model.training.examples import FOLDS, Example, chosen, folds_of, labels_of
 from realfix_model.training.export import write_model
 from realfix_model.training.fit import fit, new_manifest, new_network
-from realfix_model.training.grow import grow_forests
+from realfix_model.training.grow import fit_scorers
 from realfix_model.training.outputs import Outputs
 from realfix_model.training.weights import even_weights
 
@@ -79,9 +79,9 @@ def build(
     manifest = new_manifest(config, fixes)
     if not manifest.facts or len(set(labels_of(fixes))) < 2:
         raise RealfixError("too few bugs to train on: it takes dozens, with correct and overfitting patches")
-    network = new_network(manifest, fixes)
+    network = new_network(manifest)
     fit(network, manifest, fixes, even_weights(fixes), device, progress)
-    write_model(folder, manifest, network, grow_forests(manifest, fixes, commits))
+    write_model(folder, manifest, network, fit_scorers(manifest, fixes, commits))
     return manifest
 
 

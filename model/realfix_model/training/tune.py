@@ -11,15 +11,16 @@ from sklearn.metrics import roc_auc_score
 from realfix_model.cache.manifest import Manifest
 from realfix_model.cache.torch_runtime import load_network
 from realfix_model.errors import RealfixError
-from realfix_model.facts.forest import Forests
+from realfix_model.facts.scorers import FactScorers
 from realfix_model.model import Model
 from realfix_model.progress import Progress
 from realfix_model.training.calibration import quiet_on
 from realfix_model.training.examples import FOLDS, Example, chosen, folds_of, labels_of
 from realfix_model.training.export import write_model
-from realfix_model.training.fit import fact_rows, fit
-from realfix_model.training.grow import everyday_members
+from realfix_model.training.fit import fit
+from realfix_model.training.grow import everyday_members, fact_rows
 from realfix_model.training.outputs import Outputs
+from realfix_model.training.ranking import fitted
 from realfix_model.training.train import draft_of
 from realfix_model.training.weights import even_weights
 
@@ -114,20 +115,17 @@ def _write_tuned(
 ) -> Manifest:
     """History is not taken as correct fixes, which would blunt the risk. It only teaches what is usual."""
     manifest = Manifest.read(base)
-    network, forests = load_network(base, manifest).eval(), Forests.read(base)
+    network, scorers = load_network(base, manifest).eval(), FactScorers.read(base, manifest)
     if verdicts:
-        weights = even_weights(verdicts)
-        steps = 1 + _PASSES * len(verdicts) // manifest.config.batch_size
-        gentle = replace(manifest.config, steps=steps + 1, learning_rate=_LEARNING_RATE, seed=seed)
+        rows, weights = fact_rows(manifest, verdicts), even_weights(verdicts)
+        steps = 2 + _PASSES * len(verdicts) // manifest.config.batch_size
+        gentle = replace(manifest.config, steps=steps, learning_rate=_LEARNING_RATE, seed=seed)
         fit(network, replace(manifest, config=gentle), verdicts, weights, device, progress)
-        shifted = forests.overfitting.shifted(
-            fact_rows(manifest, verdicts), labels_of(verdicts), weights, _INERTIA
-        )
-        forests = replace(forests, overfitting=shifted)
+        forest = scorers.forest.shifted(rows, labels_of(verdicts), weights, _INERTIA)
+        scorers = replace(scorers, forest=forest, ranker=fitted(scorers.ranker, rows, verdicts))
     if members := everyday_members(commits, seed):
         usual, weights = np.zeros(len(members), np.bool_), np.ones(len(members), np.float32)
-        forests = replace(
-            forests, unusual=forests.unusual.shifted(fact_rows(manifest, members), usual, weights, _INERTIA)
-        )
-    write_model(folder, manifest, network, forests)
+        unusual = scorers.unusual.shifted(fact_rows(manifest, members), usual, weights, _INERTIA)
+        scorers = replace(scorers, unusual=unusual)
+    write_model(folder, manifest, network, scorers)
     return manifest

@@ -9,7 +9,7 @@ from realfix_model.cache.runtime import Floats
 from realfix_model.training.examples import Example, labels_of
 
 # A bug whose patches all have one label teaches more about the bug than about patches.
-_ONE_LABEL_BUG = 0.15
+_ONE_LABEL_BUG = 0.4
 
 
 def even_weights(examples: Sequence[Example]) -> Floats:

@@ -31,6 +31,6 @@ class _RecordScorer:
         self._model = Model.load(settings.folder, settings.device, expected_members)
 
     def __call__(self, record: Record) -> str:
-        diffs = changed_diffs(record)
-        risk = self._model.patch_risk(self._model.embed(diffs)) if diffs else None
+        members = changed_diffs(record)
+        risk = self._model.patch_risk(self._model.embed(*zip(*members, strict=True))) if members else None
         return json.dumps({"id": record["id"], "risk": risk})

@@ -11,9 +11,12 @@ from realfix.changes.from_git import commit_change, history
 from realfix.changes.repository import Repository
 from realfix.cli.options import add_device_option, whole_number
 from realfix.cli.terminal import show_progress
+from realfix.failing_tests import failing_tests
 from realfix.members import parse_change
 from realfix.settings import ModelSettings
 from realfix_model.cache.runtime import has_gpu, require_gpu, require_torch
+from realfix_model.failing import Context
+from realfix_model.model import in_context
 from realfix_model.progress import silent
 from realfix_model.records import read_records
 from realfix_model.training.examples import Example, Reader, examples_of
@@ -63,5 +66,11 @@ def everyday_commits(options: Namespace, read: Reader, *, fold_by_project: bool)
 def _mined(path: Path, limit: int, read: Reader) -> Iterator[Example]:
     with closing(Repository(path)) as repository:
         for commit in show_progress(history(repository, None, limit), path.name):
-            if members := parse_change(commit_change(repository, commit), silent).production:
-                yield Example([read(member.diff) for member in members], {"id": commit.sha})
+            change = commit_change(repository, commit)
+            parsed = parse_change(change, silent)
+            tests = failing_tests(change, parsed)
+            if members := [
+                in_context(read(member.diff), member.diff, Context(member.member.owner, tests))
+                for member in parsed.production
+            ]:
+                yield Example(members, {"id": commit.sha})

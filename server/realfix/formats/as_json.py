@@ -12,6 +12,7 @@ def report_object(report: Report) -> dict[str, Any]:
         "findings": [asdict(finding) for finding in report.findings],
         "skipped": [asdict(skipped) for skipped in report.skipped],
         "files": report.files,
+        "tests": report.failing_tests,
     }
 
 

@@ -7,7 +7,11 @@ from realfix.report import MemberRisk
 
 
 def member_records(members: Sequence[MemberRisk]) -> dict[str, Any]:
-    return {"context": "member", "changes": [_change(member) for member in members]}
+    return {
+        "context": "member",
+        "changes": [_change(member) for member in members],
+        "failing_tests": [test._asdict() for test in members[0].tests],
+    }
 
 
 def _change(scored: MemberRisk) -> dict[str, str]:

@@ -72,6 +72,9 @@ class TextFormat:
         yield self.heading(summary(report))
         if report.risk is not None:
             yield self.paint(meaning_of(report.risk), _DIM)
+        if tests := report.failing_tests:
+            more = f" and {counted(len(tests) - 1, 'other')}" if len(tests) > 1 else ""
+            yield self.paint(f"The risk takes into account the test {tests[0]}{more}.", _DIM)
 
     def _member(self, member: MemberRisk) -> str:
         status = "" if member.change.status == "edited" else f" ({member.change.status})"
