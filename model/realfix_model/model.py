@@ -107,6 +107,14 @@ class Model:
     def patch_risk(self, members: Sequence[Floats] | Floats) -> float:
         return self.risks(patch_vector(members)[None])[0]
 
+    def patch_risks(self, patches: Sequence[Sequence[tuple[TreeDiff, Context]]]) -> list[float]:
+        """Many patches in one batch."""
+        if not patches:
+            return []
+        vectors = self.embed(*zip(*(member for patch in patches for member in patch), strict=True))
+        ends = np.cumsum([len(patch) for patch in patches])
+        return self.risks(np.stack([patch_vector(members) for members in np.split(vectors, ends[:-1])]))
+
     def score_patch(self, members: Sequence[Floats]) -> Score:
         return Score(self.patch_risk(members), marked=False)
 

@@ -14,8 +14,8 @@ from realfix_model.errors import RealfixError
 
 Floats = NDArray[np.float32]
 
-# Starting torch and CUDA takes seconds, and the int8 network under a millisecond a member.
-GPU_PAYS_FROM_MEMBERS = 10_000
+# Starting torch and CUDA takes seconds, and the int8 network a fraction of a millisecond a member.
+GPU_PAYS_FROM_MEMBERS = 50_000
 
 
 class Runtime(Protocol):

@@ -1,5 +1,6 @@
 import json
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -36,9 +37,10 @@ class _CommitReporter:
         self._repository = Repository(Path.cwd())
         self._assess = assessor(options)
 
-    def __call__(self, commit: Commit) -> tuple[str, bool]:
-        report = self._assess(commit_change(self._repository, commit))
-        return self._output(commit, report), report.fails(self._options.fail_on)
+    def __call__(self, commits: list[Commit]) -> Iterator[tuple[str, bool]]:
+        for commit in commits:
+            report = self._assess(commit_change(self._repository, commit))
+            yield self._output(commit, report), report.fails(self._options.fail_on)
 
     def _output(self, commit: Commit, report: Report) -> str:
         if self._options.format == "json":

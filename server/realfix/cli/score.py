@@ -1,5 +1,6 @@
 import json
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from realfix.cli.options import add_model_options
 from realfix.cli.parallel import map_in_order
 from realfix.cli.terminal import show_progress_beside_output
 from realfix.settings import ModelSettings
+from realfix_model.errors import RealfixError
 from realfix_model.model import Model
 from realfix_model.records import Record, changed_diffs, read_records
 
@@ -18,6 +20,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     settings = ModelSettings.resolve(options.device, options.model)
+    if options.file.exists() and not options.file.is_file():
+        raise RealfixError(f"{options.file} is a folder or a pipe; name a file")
     # Reading it through first also refuses a damaged file before any output.
     sizes = [len(record["changes"]) for record in read_records(options.file)]
     lines = map_in_order(partial(_RecordScorer, settings, sum(sizes)), read_records(options.file), len(sizes))
@@ -30,7 +34,8 @@ class _RecordScorer:
     def __init__(self, settings: ModelSettings, expected_members: int) -> None:
         self._model = Model.load(settings.folder, settings.device, expected_members)
 
-    def __call__(self, record: Record) -> str:
-        members = changed_diffs(record)
-        risk = self._model.patch_risk(self._model.embed(*zip(*members, strict=True))) if members else None
-        return json.dumps({"id": record["id"], "risk": risk})
+    def __call__(self, records: list[Record]) -> Iterator[str]:
+        patches = [changed_diffs(record) for record in records]
+        risks = iter(self._model.patch_risks([members for members in patches if members]))
+        for record, members in zip(records, patches, strict=True):
+            yield json.dumps({"id": record["id"], "risk": next(risks) if members else None})
