@@ -45,7 +45,7 @@ def _reported(change: Change, parsed: ParsedChange) -> Iterator[FailingTest]:
         return
     folders = {f"/{member.file.path}".partition("/src/main/") for member in parsed.production}
     modules = sorted({repository.root / PurePosixPath(module[1:]) for module, found, _ in folders if found})
-    written = {}
+    written: dict[tuple[Path, Path], float] = {}
     with suppress(OSError):  # a build may be replacing them
         for module in modules:
             written |= {

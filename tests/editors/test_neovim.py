@@ -27,7 +27,7 @@ def test_a_fake_is_marked_assessed_and_reverted(shop, tmp_path):
         "-u",
         tmp_path / "init.lua",
         "-l",
-        HERE / "session.lua",
+        HERE / "walkthrough.lua",
     ]
     seen = json.loads(run([*command, BASKET], shop.root, check=True, env=environment).stdout)
     assert (seen["encoding"], seen["rule"]) == ("utf-8", "dead-condition")

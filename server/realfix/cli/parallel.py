@@ -26,7 +26,7 @@ _made: list[Callable[[Any], Any]] = []
 def map_in_order(
     make_worker: Callable[[], Worker[Job, Result]], jobs: Iterable[Job], total: int
 ) -> Iterator[Result]:
-    """`make_worker` runs once in each process, and must be picklable. Its worker takes a few jobs at a time."""
+    """`make_worker` must be picklable. Each process makes one worker, which takes a few jobs at a time."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = min(cores, _MOST_WORKERS, total // _JOBS_FOR_A_WORKER)
     rest = iter(jobs)

@@ -1,4 +1,4 @@
--- A user's session in Neovim, after the manual's snippet. Prints what it saw as JSON.
+-- A walk through Neovim, after the manual's snippet. Prints what it saw as JSON.
 local function await(condition)
   assert(vim.wait(120000, condition, 20), "timed out")
 end
