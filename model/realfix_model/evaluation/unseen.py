@@ -44,12 +44,15 @@ _ORIGINS = {"Classic tools": "apr", "Neural repair models": "neural", "LLMs": "l
 
 def run(setup: Setup) -> Iterator[str]:
     config = Config(steps=setup.trainer.steps or Config.steps)
-    records = sorted(suggested_fixes(setup.corpus), key=lambda record: Example([], record).fold)
-    fixes = examples_of(setup.progress(records, "Reading patches"), partial(input_of, config=config))
+    records = suggested_fixes(setup.corpus)
+    # In this order they give the very models that calibrate the one that `train` writes.
+    as_read = examples_of(setup.progress(records, "Reading patches"), partial(input_of, config=config))
+    fixes = sorted(as_read, key=lambda fix: fix.fold)
+    records.sort(key=lambda record: Example([], record).fold)
     parts: dict[str, list[Outputs]] = defaultdict(list)
     alone: dict[str, list[Floats]] = defaultdict(list)
     deletions: list[highlight_check.Deletion] = []
-    for fold, folder in fold_models(fixes, setup.commits, config, setup.trainer.device, setup.progress):
+    for fold, folder in fold_models(as_read, setup.commits, config, setup.trainer.device, setup.progress):
         held = chosen(fixes, folds_of(fixes) == fold)
         model = Model.load(folder, "cpu")
         floats = Model(

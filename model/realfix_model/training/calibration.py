@@ -16,7 +16,7 @@ from realfix_model.training.outputs import Outputs
 from realfix_model.training.weights import even_weights
 
 # The promises, 2% and 7%, are about data that the thresholds never saw, so both have room to spare.
-_COMMITS_MARKED = 0.015
+_COMMITS_MARKED = 0.01
 _CORRECT_FIXES_MARKED = 0.06
 _LIMITS = (1.0, 1.5, 2.0, 3.0, 5.0, 100.0)
 _ALWAYS = -100.0
