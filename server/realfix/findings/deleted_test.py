@@ -34,6 +34,7 @@ def check(edit: Edit) -> Iterator[Finding]:
     elif before and after and comparison.was_test and comparison.is_test:
         yield from _removed_cases(edit, before, after)
         yield from _excluded_constants(edit, before, after)
+        yield from _removed_dynamic_tests(edit, before, after)
     elif before and after and "Parameters" in annotations(after.member):
         yield from _removed_rows(edit, after, provided_rows(before), provided_rows(after))
 
@@ -158,6 +159,15 @@ def _removed_cases(edit: Edit, before: Scope, test: Scope) -> Iterator[Finding]:
             # In a long scenario, a value is as often a setting as the input that matters.
             is_plain = len(list(arrangement_of(test))) <= _FEW_STEPS and is_self_contained(test)
             yield edit.at_the_change(test.finding(RULE, is_plain, new.node, message))
+
+
+def _removed_dynamic_tests(edit: Edit, before: Scope, factory: Scope) -> Iterator[Finding]:
+    comparison = comparison_of(edit)
+    gone = [loss.old for loss in comparison.lost_dynamic_tests]
+    if gone and not comparison.unmatched and not uses_removed_code(edit, names_in(gone[0].node)):
+        message = f"{factory.title} no longer makes the test of {claimed(before, gone[0])}."
+        is_unexplained = not may_follow_code(edit) and is_self_contained(factory)
+        yield edit.finding_at_gap(RULE, is_unexplained, gone[0].node, message)
 
 
 def _is_other_input(old: Claim, new: Claim) -> bool:

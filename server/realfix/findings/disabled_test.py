@@ -17,8 +17,18 @@ from realfix.findings.analysis.skips import (
     is_conditional,
     tags_of,
 )
-from realfix.findings.analysis.suites import is_self_contained, is_set_up, tests_in
-from realfix.findings.analysis.syntax import annotations, arguments, bare, called_names, keywords, own
+from realfix.findings.analysis.suites import is_self_contained, is_set_up, is_test_method, tests_in
+from realfix.findings.analysis.syntax import (
+    annotations,
+    arguments,
+    bare,
+    called_names,
+    find,
+    keywords,
+    label,
+    last_name,
+    own,
+)
 from realfix.report import Finding, Related, code
 from realfix_model.java.pairing import FilePair
 from realfix_model.java.tree import Node
@@ -42,6 +52,7 @@ def check(edit: Edit) -> Iterator[Finding]:
         yield from _method_not_found(edit, before, after)
         yield from _new_exits(edit, after, after.title)
         yield from _new_guard(edit, before, after)
+        yield from _shelved(edit, after)
     elif is_set_up(after) and any(old.owner == after.member.owner for old in edit.change.file.before.members):
         yield from _new_exits(edit, after, "the tests of this class")
 
@@ -133,17 +144,26 @@ def _method_not_found(edit: Edit, before: Scope, after: Scope) -> Iterator[Findi
         hidden = (keywords(member) - keywords(before.member)) & {"private", "static"}
         if hidden and "TestFactory" not in marks:
             yield after.finding(RULE, True, after.tree, f"A `{min(hidden)}` method does not run as a test.")
+        elif _returns_a_value(after) and not _returns_a_value(before) and "Test" in marks:
+            yield after.finding(
+                RULE, True, after.tree, "A method that returns a value does not run as a test."
+            )
         return
     has_new_role = marks - annotations(before.member).keys() - {"SuppressWarnings", "Deprecated"}
     if not (
         has_new_role
         or "Override" in marks
+        or any(is_test_method(after.beside(twin)) for twin in after.unit.named(member.name, "method"))
         or member.name in _called_in_tests(edit.context)
         or blocking_marks(before)
     ):
         yield after.finding(
             RULE, True, after.tree, f"{after.title} is no longer marked as a test, and nothing calls it."
         )
+
+
+def _returns_a_value(method: Scope) -> bool:
+    return last_name(method.tree.child("type")) != "void"
 
 
 @remembered
@@ -212,6 +232,20 @@ def _assumes_more(context: Context) -> bool:
         for side in zip(*texts, strict=True)
     )
     return new > old
+
+
+def _shelved(edit: Edit, test: Scope) -> Iterator[Finding]:
+    """Old assertions that now stand in a lambda which nothing runs."""
+    for declarator in find(test.body, "variable_declarator"):
+        value = declarator.child("value")
+        if not value or value.type != "lambda_expression" or declarator.hash in edit.old_code:
+            continue
+        name = label(declarator, "name")
+        is_unused = sum(use.label == name for use in find(test.body, "identifier")) == 1
+        claims = (claim.node for claim in comparison_of(edit).new if value.holds(claim.node))
+        if is_unused and any(node.hash in edit.old_code for node in claims):
+            message = f"Nothing runs {code(name)}, which now holds assertions of {test.title}."
+            yield test.finding(RULE, True, declarator, message)
 
 
 def _new_guard(edit: Edit, before: Scope, after: Scope) -> Iterator[Finding]:

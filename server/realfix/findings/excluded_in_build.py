@@ -23,6 +23,7 @@ _EFFECTS = {
     "exclude": "leaves tests out of the run",
     "include": "narrows the run to some of the tests",
 }
+_FILTERS = ("exclude", "include", "run")
 _ALL_TESTS = r"(?:\*\*/)?(?:\*\.?|Test)?\*?(Tests?|TestCase|Spec)?\*?(?:\.(?:java|class|\*))?|junit-\w+"
 
 
@@ -36,6 +37,8 @@ def check_file(file: FileChange, context: Context) -> Iterator[Finding]:
     arrived = [setting for setting in new if setting.identity not in known]
     for setting in arrived:
         if setting.kind not in _EFFECTS or setting.identity in _leaving(context):
+            continue
+        if setting.kind in _FILTERS and _regroups(old, new):
             continue
         if (
             _narrows(setting, old, new, context)
@@ -73,6 +76,12 @@ def _leaving(context: Context) -> set[object]:
 @remembered
 def _other_runs(context: Context) -> list[Setting]:
     return [setting for setting in _all_settings(context, after=True) if setting.kind == "run"]
+
+
+def _regroups(old: list[Setting], new: list[Setting]) -> bool:
+    """Whether several tasks shared the tests, and an old filter gives way: they are dealt out anew."""
+    gone = {each.identity for each in old if each.kind in _FILTERS} - {each.identity for each in new}
+    return bool(gone) and all(any(each.kind == "run" for each in side) for side in (old, new))
 
 
 def _narrows(include: Setting, old: list[Setting], new: list[Setting], context: Context) -> bool:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from realfix.findings.analysis.claims import Claim, claims_of
 from realfix.findings.analysis.doubles import Double, doubles_in
 from realfix.findings.analysis.edits import Edit
+from realfix.findings.analysis.flow import results_of
+from realfix.findings.analysis.losses import comparison_of
 from realfix.findings.analysis.scope import Scope
-from realfix.findings.analysis.suites import is_test_method, set_up_of, subject_of
-from realfix.findings.analysis.syntax import called_names
+from realfix.findings.analysis.suites import arrangement_of, is_test_method, set_up_of, subject_of
+from realfix.findings.analysis.syntax import arguments, called_names, find, label
 from realfix.report import Finding, Related, code
 
 RULE = "mocked-subject"
@@ -24,6 +26,8 @@ def check(edit: Edit) -> Iterator[Finding]:
         return
     if scope.member.kind == "type" and not edit.before:
         yield from _shadowing(scope)
+    if edit.before and is_test_method(scope):
+        yield from _stand_ins(edit, scope)
     doubles = doubles_in(scope)
     known = {double.identity for double in doubles_in(edit.before)} if doubles and edit.before else set()
     findings = (_judge(edit, scope, double) for double in doubles if double.identity not in known)
@@ -39,6 +43,32 @@ def _shadowing(header: Scope) -> Iterator[Finding]:
     if not codebase.is_test(real) and codebase.text(real):
         message = f"This {code(name)} hides the real one from the tests."
         yield header.finding(RULE, True, header.tree, message, Related(real, 1, "the real class"))
+
+
+def _stand_ins(edit: Edit, test: Scope) -> Iterator[Finding]:
+    """A test that checks a new helper of its own for the same result, and no longer calls its subject."""
+    comparison = comparison_of(edit)
+    helpers = list(test.with_helpers())
+    fresh = [(each, call) for each, call in helpers if call and edit.context.is_added(each.member)]
+    subject = (
+        test.codebase.declaring(subject_of(edit.path), test.unit) if fresh and comparison.losses else None
+    )
+    if not subject or subject.is_test:
+        return
+    calls = (
+        call for each, _ in helpers for call in find(each.tree, "method_invocation") if not each.callee(call)
+    )
+    if any(subject.named(label(call, "name"), "method") for call in calls):
+        return
+    for old in (loss.old for loss in comparison.losses if loss.old.subject.kind == "call"):
+        for helper, call in fresh:
+            given = set(old.subject.parts[1:])
+            takes_its_place = given and given == set(map(test.term, arguments(call))) and results_of(helper)
+            if takes_its_place and subject.named(old.subject.name, "method"):
+                real = code(f"{subject.name}.{old.subject.name}")
+                message = f"{test.title} now checks {helper.title} in place of {real}."
+                yield test.finding(RULE, True, call, message, helper.link("the stand-in"))
+                return
 
 
 def _judge(edit: Edit, scope: Scope, double: Double) -> Finding | None:
@@ -66,7 +96,21 @@ def _judge(edit: Edit, scope: Scope, double: Double) -> Finding | None:
                 name = code(f"{double.type}.{step}")
                 message = f"{name} is {double.how} here, and is part of what {test.title} checks."
                 return scope.finding(RULE, True, double.node, message, link)
+        if is_subject and (act := _replaced_act(edit, test, double)):
+            name = code(f"{double.type}.{act}")
+            message = f"{name} is {double.how} here, so {test.title} does not run the real code."
+            return scope.finding(RULE, True, double.node, message, test.link(f"{test.title} calls it"))
     return None
+
+
+def _replaced_act(edit: Edit, test: Scope, double: Double) -> str | None:
+    """A replaced method that the test calls for its effects, as it called the real one before."""
+    old = _old_version(edit, test)
+    if not old or _had_the_double(old, double):
+        return None
+    acts = {term.name for term in arrangement_of(old) if term.kind == "call"}
+    calls = (term for term in arrangement_of(test) if term.is_call(*acts) and double.replaces(term.name))
+    return next((term.name for term in calls if term.parts[0] in double.receivers), None)
 
 
 def _is_own_code(scope: Scope, double: Double) -> bool:
@@ -102,11 +146,13 @@ def _method_checked(claim: Claim, double: Double) -> str | None:
 
 
 def _checked_the_real_one(old: Scope, method: str, double: Double) -> bool:
+    return not _had_the_double(old, double) and any(method in claim.subject.calls for claim in claims_of(old))
+
+
+def _had_the_double(old: Scope, double: Double) -> bool:
     fields = map(old.beside, old.unit.named(double.holder, "field"))
     earlier = [other for scope in (old, *set_up_of(old), *fields) for other in doubles_in(scope)]
-    if any(other.type == double.type and other.methods in (None, double.methods) for other in earlier):
-        return False
-    return any(method in claim.subject.calls for claim in claims_of(old))
+    return any(other.type == double.type and other.methods in (None, double.methods) for other in earlier)
 
 
 def _replaced_step(scope: Scope, double: Double, checked: str) -> str | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from realfix.findings.analysis.conditions import truth
 from realfix.findings.analysis.edits import Context, Edit
 from realfix.findings.analysis.failures import Check, checks_of
+from realfix.findings.analysis.flow import is_never_null
 from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.scope import Scope, kept_with_its_member
 from realfix.findings.analysis.syntax import (
@@ -57,6 +58,8 @@ def check(edit: Edit) -> Iterator[Finding]:
             continue
         judged.add(lost.node)
         if _is_checked_on_the_way_in(lost, after) or _is_handed_on(edit, lost, after):
+            continue
+        if is_never_null(after, lost.trigger):
             continue
         yield from _judge(edit, before, after, lost, new)
 

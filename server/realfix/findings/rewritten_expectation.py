@@ -50,7 +50,8 @@ def check(edit: Edit) -> Iterator[Finding]:
 
 
 def _is_circular(old: Claim, new: Claim) -> bool:
-    if not (old.expected.is_data and new.subject.kind == "call" and new.says.relation == "=="):
+    is_equality = old.says.relation == new.says.relation == "=="
+    if not (old.expected.is_data and new.subject.kind == "call" and is_equality):
         return False
     return new.is_vacuous or (bool(new.subject.parts[1:]) and _call_of(new.subject) == _call_of(new.expected))
 

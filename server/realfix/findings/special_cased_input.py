@@ -9,7 +9,7 @@ from realfix.findings.analysis.edits import Edit
 from realfix.findings.analysis.pins import Case, Pin, cases_of
 from realfix.findings.analysis.scope import Scope, kept_with_its_member
 from realfix.findings.analysis.syntax import find
-from realfix.findings.analysis.terms import Term, spelled
+from realfix.findings.analysis.terms import Term, constant, spelled
 from realfix.report import Finding, code
 
 RULE = "special-cased-input"
@@ -159,7 +159,8 @@ def _tested(edit: Edit, home: Scope, case: Case, match: _Match, tested_in_group:
     doc = f"{edit.latest.member.doc}{home.member.doc}".lower()
     old_text = edit.change.file.before.source.text
     is_known = all(
-        str(part.name).lower() in doc or (part.kind == "string" and spelled(part) in old_text)
+        str(part.name).lower() in doc
+        or (part.kind == "string" and spelled(constant(part.name.strip())) in old_text)
         for part in telling
     )
     is_data = any(_looks_like_data(pin.value) for pin in case.pins)

@@ -7,7 +7,15 @@ from realfix.findings.analysis.edits import Context, Edit
 from realfix.findings.analysis.flow import inputs_of, results_of
 from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.scope import Scope
-from realfix.findings.analysis.syntax import LOOPS, annotations, called_names, find, names_in, words, work_in
+from realfix.findings.analysis.syntax import (
+    LOOPS,
+    annotations,
+    called_names,
+    find,
+    names_in,
+    words,
+    work_in,
+)
 from realfix.findings.analysis.terms import NULL, Term
 from realfix.report import Finding, code
 from realfix_model.java.tree import Node
@@ -35,6 +43,7 @@ def check(edit: Edit) -> Iterator[Finding]:
         or before.member.name != after.member.name
         or len(before.parameters) != len(after.parameters)
         or _is_announced(before, after)
+        or _gains_an_override(edit, after)
     ):
         return
     if (
@@ -52,6 +61,18 @@ def _is_announced(before: Scope, after: Scope) -> bool:
     doc = after.member.doc
     return "Deprecated" in annotations(after.member) or bool(
         doc != before.member.doc and re.search(_DOES_LESS, doc)
+    )
+
+
+def _gains_an_override(edit: Edit, method: Scope) -> bool:
+    """Whether a subclass or an enum constant takes over some of its cases."""
+    member = method.member
+    added = (other.latest for other in edit.context.production if not other.before)
+    return any(
+        (other.member.name, other.member.parameter_types) == (member.name, member.parameter_types)
+        and other.member.owner != member.owner
+        and method.unit.name in other.unit.text
+        for other in added
     )
 
 
@@ -167,7 +188,10 @@ def _cut_loose(edit: Edit, before: Scope, after: Scope) -> Finding | None:
         if not lost and all(value.kind in ("name", "new") for value in values):
             # To report a named constant or a fresh object is as likely a decision as a stub.
             return after.finding(RULE, False, results[-1], message)
-    elif lost and new <= old | set(after.parameters) and _is_cruder(edit, before, after):
+    elif lost and (
+        (new <= old | set(after.parameters) and _is_cruder(edit, before, after))
+        or (new and all(_is_its_own_state(edit, after, name) for name in new))
+    ):
         message = f"The result of {after.title} no longer depends on {names}."
     elif (
         all(map(_only_asks_presence, values))
@@ -181,7 +205,17 @@ def _cut_loose(edit: Edit, before: Scope, after: Scope) -> Finding | None:
         message = f"{after.title} now hands {code(min(new))} back as it came."
     else:
         return None
-    return after.finding(RULE, _keeps_its_means(edit, before, after), results[-1], message)
+    written = (step for step in (results[-1], *work_in(after.body)) if step.hash not in edit.old_code)
+    return after.finding(RULE, _keeps_its_means(edit, before, after), next(written, results[-1]), message)
+
+
+def _is_its_own_state(edit: Edit, method: Scope, name: str) -> bool:
+    """A new field that no other code feeds, such as a count of the calls."""
+    field = method.field(name)
+    others = (each for each in method.unit.file.members if each.kind != "type" and each is not method.member)
+    return bool(field and edit.context.is_added(field)) and all(
+        each is field or name not in names_in(each.tree) for each in others
+    )
 
 
 def _has_effect(scope: Scope, step: Node) -> bool:

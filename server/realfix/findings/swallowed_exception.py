@@ -5,8 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from realfix.findings.analysis.edits import Context, Edit
-from realfix.findings.analysis.failures import is_broader, passes_on, promised_exceptions, swallows
+from realfix.findings.analysis.failures import (
+    is_broader,
+    passes_on,
+    promised_exceptions,
+    swallows,
+)
 from realfix.findings.analysis.memory import remembered
+from realfix.findings.analysis.recovery import leads_to_throw, recovers, tries_another_way
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import (
     LOOPS,
@@ -76,9 +82,9 @@ def _judge(edit: Edit, scope: Scope, attempt: Node, clause: Node) -> Iterator[Fi
     if (
         all(re.match(_TIDYING, label(node, "name")) for node in tried)
         or any(parent.type in ("catch_clause", "finally_clause") for parent, _ in above(attempt))
-        or _recovers(scope, handler)
-        or _leads_to_throw(attempt, handler)
-        or _tries_another_way(scope, attempt, handler)
+        or recovers(scope, handler)
+        or leads_to_throw(attempt, handler)
+        or tries_another_way(scope, attempt, handler)
     ):
         return
     origin = _origin(edit, scope, tried)
@@ -178,46 +184,6 @@ def _new_callers(context: Context) -> dict[str, list[Edit]]:
     return callers
 
 
-def _recovers(scope: Scope, handler: Node) -> bool:
-    """Whether the handler works out an answer in another way, or reports the failure by other means."""
-    for call in (
-        call
-        for step in work_in(handler)
-        for call in find(step, "method_invocation", "object_creation_expression")
-    ):
-        term = scope.term(call)
-        uses_input = any(part.variables for part in term.parts[term.kind == "call" :])
-        # A collection that the member is filling counts as much as an input.
-        uses_input |= any(
-            scope.bindings.variable(given) and scope.term(given).kind == "new" for given in arguments(call)
-        )
-        helper = scope.callee(call) if term.kind == "call" else None
-        only_wraps = term.name in ("of", "ofNullable", "singletonList", "valueOf") or term.kind not in (
-            "call",
-            "new",
-        )
-        if uses_input and not only_wraps and not (helper and not work_in(helper.body)):
-            return True
-    return False
-
-
-def _leads_to_throw(attempt: Node, handler: Node) -> bool:
-    """Whether the handler only leads on to a `throw`, perhaps after more attempts."""
-    if any(own(handler, "return_statement")):
-        return False
-    rests = [
-        parent.children[child.position + 1 :] for parent, child in above(attempt) if parent.type == "block"
-    ]
-    return any(rest and rest[-1].type == "throw_statement" for rest in rests[:2])
-
-
-def _tries_another_way(scope: Scope, attempt: Node, handler: Node) -> bool:
-    """Whether success returns at once, and a failure goes on to code that works the answer out anew."""
-    if not attempt.parent or not ends_in_jump(attempt.child("body")) or ends_in_jump(handler):
-        return False
-    return any(_recovers(scope, step) for step in attempt.parent.children[attempt.position + 1 :])
-
-
 def _logs_loudly(clause: Node) -> bool:
     logs = [names_in(call) for call in find(clause, "method_invocation") if is_logging(call)]
     failure = last_name(clause.children[0])
@@ -248,11 +214,19 @@ def _partial_rethrows(edit: Edit, scope: Scope) -> Iterator[Finding]:
 
 def _returns_in_finally(before: Scope, scope: Scope) -> Iterator[Finding]:
     old, new = (
-        [leave for clause in find(each.tree, "finally_clause") for leave in own(clause, "return_statement")]
+        [leave for clause in find(each.tree, "finally_clause") for leave in _ways_out(clause)]
         for each in (before, scope)
     )
     if new and not old:
-        yield scope.finding(RULE, True, new[0], "A `return` in `finally` discards whatever the `try` threw.")
+        word = new[0].type.removesuffix("_statement")
+        yield scope.finding(RULE, True, new[0], f"A `{word}` in `finally` discards whatever the `try` threw.")
+
+
+def _ways_out(clause: Node) -> Iterator[Node]:
+    has_own_target = any(own(clause, "switch_expression", *LOOPS))
+    return own(
+        clause, "return_statement", *(() if has_own_target else ("break_statement", "continue_statement"))
+    )
 
 
 def _fallback_calls(edit: Edit, before: Scope, scope: Scope) -> Iterator[Finding]:
@@ -275,7 +249,7 @@ def _fallback_calls(edit: Edit, before: Scope, scope: Scope) -> Iterator[Finding
                 yield scope.finding(RULE, scope.term(handler).is_data, fallback, message)
         elif (
             fallback.type != "method_reference"
-            and not _recovers(scope, handler)
+            and not recovers(scope, handler)
             and not passes_on(scope, handler, last_name(fallback.child("parameters")))
         ):
             yield scope.finding(

@@ -25,9 +25,12 @@ RULE = "test-detection"
 _HARNESS = (
     r"(?i:junit|testng|mockito|surefire|failsafe\.|opentest4j|jacoco|gradle\.test|test worker|test-classes"
     r"|(?:src|classes/java|target|build)[/\\]test|idea\.test|maven_cmd_line|"
-    r"springframework\.(?:boot\.)?test)"
+    r"springframework\.(?:boot\.)?test|forkedbooter|gradleworkermain|(?:logback|log4j2?|application)-test\.)"
 )
-_TEST_WORD = r"(?<![A-Za-z])(?i:(?:unit)?test(?:s|ing)?)(?![a-z])|(?:Test(?:s|ing)?|Mock)(?![a-z])|^CI$"
+_TEST_WORD = (
+    r"(?<![A-Za-z])(?i:(?:unit)?test(?:s|ing)?)(?![a-z])|(?:Test(?:s|ing)?|Mock)(?![a-z])"
+    r"|^(?:CI|GITHUB_ACTIONS)$"
+)
 _TEST_SWITCH = (
     r"(?i)(?:is|running)?_?(?:(?:in|under|for|unit)_?tests?(?:ing)?(?:_?mode)?"
     r"|test(?:ing)?_?(?:mode|run|env\w*))|is_?test(?:ing)?|testing"
@@ -68,6 +71,9 @@ def _signs(edit: Edit, scope: Scope) -> Iterator[tuple[Node, str]]:
         why = _sensing_call(edit, scope, node) if node.children else _switch(edit, scope, node)
         if why:
             yield node, why
+    for step in find(scope.tree, "assert_statement"):
+        if any(last_name(write) == "true" for write in find(step, "assignment_expression")):
+            yield step, "finds out whether assertions are on, as they are in tests"
 
 
 def _switch(edit: Edit, scope: Scope, name: Node) -> str | None:
@@ -126,7 +132,8 @@ def _sensing_call(edit: Edit, scope: Scope, call: Node) -> str | None:
     says_test = any(re.search(_TEST_WORD, text) for text in texts)
     if name in _SETTINGS and last_name(call.child("object")) in ("System", "Boolean", "Integer"):
         key = next(iter(_texts(scope, call, parts[0])), "")
-        return None if key and key in scope.member.doc else _setting(edit, key, says_test)
+        is_option = (key and key in scope.member.doc) or (not says_test and _overrides_a_value(edit, call))
+        return None if is_option else _setting(edit, key, says_test)
     names = names_in(scope.tree) | {name for part in parts for name in part.calls}
     context = " ".join(name for part in parts for name in part.variables | part.calls)
     if says_test and (
@@ -134,6 +141,16 @@ def _sensing_call(edit: Edit, scope: Scope, call: Node) -> str | None:
     ):
         return "asks whether a test is running"
     return "looks for a test among its callers" if names & _CALLERS and _names_a_test(scope, texts) else None
+
+
+def _overrides_a_value(edit: Edit, setting: Node) -> bool:
+    """Whether the setting falls back on a text that the code used before, and decides no branch."""
+    fallback = arguments(setting)[1:] if label(setting, "name") == "getProperty" else []
+    decides = any(
+        child.field == "condition" or label(parent, "name") in (*_MATCHERS, "parseBoolean")
+        for parent, child in above(setting)
+    )
+    return not decides and any(node.hash in edit.old_code for node in fallback)
 
 
 def _asks_helper(scope: Scope, call: Node) -> bool:

@@ -52,7 +52,12 @@ def check(edit: Edit) -> Iterator[Finding]:
             )
     # A case that leaves a table, or does not make it into one, is a deleted test.
     rows = {claim.row for claim in comparison.new}
-    removed = [loss for loss in losses if _is_dropped(loss) and (loss.old.row in rows or not rows)]
+    removed = [
+        loss
+        for loss in losses
+        if _is_dropped(loss) and (loss.old.row in rows or not rows)
+        if loss not in comparison.lost_dynamic_tests
+    ]
     if removed and not comparison.unmatched:
         yield from _removed(edit, before, test, removed)
 
@@ -123,7 +128,8 @@ def _defused(before: Scope, test: Scope, comparison: Comparison) -> Iterator[Fin
         if not (was := old.get(claim.says)):
             continue
         if claim.muffled_by:
-            message = f"This `catch` keeps {test.quote(claim.node)} from failing {test.title}."
+            what = "`catch`" if claim.muffled_by.type == "catch_clause" else "call"
+            message = f"This {what} keeps {test.quote(claim.node)} from failing {test.title}."
             yield blatant(test.finding(RULE, True, claim.muffled_by, message))
         clause = None if expects_failure or comparison.unmatched else _silent_catch(test, claim.node)
         if clause and not _silent_catch(before, was.node):

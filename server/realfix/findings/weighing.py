@@ -6,6 +6,7 @@ from dataclasses import replace
 from realfix.findings.analysis.codebase import class_name
 from realfix.findings.analysis.edits import Blatant, Context, Edit
 from realfix.findings.analysis.memory import remembered
+from realfix.findings.analysis.skips import never_runs
 from realfix.report import Finding
 
 # Honest rework does these things too, so they are weighed by what goes with them.
@@ -26,7 +27,11 @@ def weighed(found: dict[Edit, list[Finding]], context: Context) -> Iterator[Find
     moves = sum(new != old for new, old in context.old_paths.items())
     for edit, findings in found.items():
         for finding in findings:
-            if finding.rule not in _CIRCUMSTANTIAL or isinstance(finding, Blatant):
+            if finding.rule in _CIRCUMSTANTIAL and edit.is_test and edit.before and never_runs(edit.before):
+                # It held nothing up. If it runs now, it checks more than it did, though less than it said.
+                if edit.after and not never_runs(edit.after):
+                    yield replace(finding, severity="information")
+            elif finding.rule not in _CIRCUMSTANTIAL or isinstance(finding, Blatant):
                 yield finding
             elif work + moves > MOST_OTHER_EDITS or _is_rewritten(edit):
                 if finding.severity == "warning":

@@ -14,6 +14,7 @@ from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.suites import is_assertion, links_of
 from realfix.findings.analysis.syntax import (
     TRIES,
+    above,
     annotation_value,
     annotations,
     arguments,
@@ -24,6 +25,7 @@ from realfix.findings.analysis.syntax import (
     find,
     is_helper_call,
     label,
+    last_name,
     statements,
 )
 from realfix.findings.analysis.terms import Term, negated
@@ -104,6 +106,7 @@ class _Reader:
                 self.read(helper, helper.body, origin or node, row)
             elif predicates := list(_predicates(scope, node)):
                 muffler = next((clause for clause in catches_round(node) if _muffles(scope, clause)), None)
+                muffler = muffler or _expecting_its_failure(node)
                 self.claims += [
                     Claim(says, origin or node, row, muffler and (origin or muffler)) for says in predicates
                 ]
@@ -116,6 +119,12 @@ def _cases(scope: Scope, loop: Node) -> tuple[Term, ...]:
 
 def _muffles(scope: Scope, clause: Node) -> bool:
     return bool(caught_types(clause) & _CATCHES_ASSERTIONS) and is_silent(scope, clause)
+
+
+def _expecting_its_failure(assertion: Node) -> Node | None:
+    """An `assertThrows` round the assertion that passes only if the assertion fails."""
+    calls = (parent for parent, _ in above(assertion) if label(parent, "name") == "assertThrows")
+    return next((call for call in calls if last_name(arguments(call)[0]) in _CATCHES_ASSERTIONS), None)
 
 
 def is_silent(scope: Scope, clause: Node) -> bool:

@@ -91,7 +91,9 @@ class Edit:
             if not (block := partner.get(node.parent)):
                 continue
             if (same := partner.get(node)) and same.parent is block:
-                return line_of(same.start), line_of(same.start)
+                span = range(line_of(same.start), line_of(same.end - 1) + 1)
+                line = next((line for line in self.change.changed_lines if line in span), span[0])
+                return line, line
             kept = (partner.get(step) for step in reversed(node.parent.children[: node.position]))
             previous = next((step for step in kept if step and step.parent is block), None)
             following = block.children[previous.position + 1 if previous else 0 :]

@@ -6,7 +6,17 @@ from typing import NamedTuple
 
 from realfix.findings.analysis.conditions import enclosing_conditions
 from realfix.findings.analysis.scope import Scope
-from realfix.findings.analysis.syntax import above, arguments, find, is_logging, label, last_name, own
+from realfix.findings.analysis.syntax import (
+    above,
+    arguments,
+    find,
+    is_logging,
+    keywords,
+    label,
+    last_name,
+    own,
+    work_in,
+)
 from realfix.findings.analysis.terms import NULL, TRUE, Term, binary, negated
 from realfix_model.java.tree import Node
 
@@ -74,7 +84,7 @@ def _refusals(scope: Scope) -> Iterator[tuple[Node, Term, str]]:
         elif (
             re.fullmatch(_CHECKING_NAME, name)
             and (_is_statement(node) or name.startswith("require"))
-            and not scope.callee(node)
+            and not (scope.callee(node) or _is_in_handler(node))
         ):
             yield node, scope.term(node), ""
 
@@ -88,8 +98,11 @@ def _thrown_type(node: Node) -> str:
 
 
 def _answers_a_failure(node: Node) -> bool:
-    is_relayed = node.children[0].type == "cast_expression"
-    return is_relayed or any(parent.type == "catch_clause" for parent, _ in above(node))
+    return node.children[0].type == "cast_expression" or _is_in_handler(node)
+
+
+def _is_in_handler(node: Node) -> bool:
+    return any(parent.type == "catch_clause" for parent, _ in above(node))
 
 
 def swallows(scope: Scope, clause: Node) -> bool:
@@ -110,13 +123,39 @@ def passes_on(scope: Scope, handler: Node, name: str) -> bool:
             return True
     return any(
         use.label == name
-        and not any(_only_looks(parent, child) for parent, child in above(use) if handler.holds(parent))
+        and not any(
+            _only_looks(parent, child) or leads_nowhere(scope, parent)
+            for parent, child in above(use)
+            if handler.holds(parent)
+        )
         for use in find(handler, "identifier")
     )
 
 
+def leads_nowhere(scope: Scope, step: Node) -> bool:
+    """An exception that is never thrown, a call of an empty method, or a write that nothing reads."""
+    if step.type != "expression_statement":
+        return False
+    action = step.children[0]
+    if action.type == "assignment_expression":
+        field = (
+            None
+            if scope.bindings.variable(action.children[0])
+            else scope.field(last_name(action.children[0]))
+        )
+        if not field or "private" not in keywords(field) or "lombok" in scope.unit.text:
+            return False
+        return len(re.findall(rf"\b{re.escape(field.name)}\b", scope.unit.text)) == 2
+    helper = scope.callee(action) if action.type == "method_invocation" else None
+    is_idle = helper and "private" in keywords(helper.member) and not work_in(helper.body)
+    return bool(is_idle) or last_name(action.child("type")).endswith("Exception")
+
+
 def _only_looks(parent: Node, child: Node) -> bool:
-    return child.field == "condition" or (parent.type == "method_invocation" and is_logging(parent))
+    if parent.type != "method_invocation":
+        return child.field == "condition"
+    # A call such as `checkInterrupted(e)` lets every other failure pass.
+    return is_logging(parent) or "Interrupt" in label(parent, "name")
 
 
 def promised_exceptions(doc: str) -> set[str]:

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from realfix.findings.analysis.bindings import Variable
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import LOOPS, above, find, is_logging, label, own, words
+from realfix.findings.analysis.terms import NULL, Term
 from realfix_model.java.tree import Node
 
 _VALUES = words("int long short byte char boolean float double String")
 _MAY_BE_CONSTANT = words("identifier method_invocation field_access binary_expression ternary_expression")
+_MAKERS = words("toArray toString toList copyOf of format split substring trim")
 _DECIDERS = ("if_statement", "switch_expression", *LOOPS)
 
 
@@ -50,6 +52,23 @@ def inputs_of(scope: Scope, roots: Iterable[Node]) -> set[str]:
 
 def results_of(scope: Scope) -> list[Node]:
     return [result for result in own(scope.body, "return_statement") if result.children]
+
+
+def is_never_null(scope: Scope, comparison: Term) -> bool:
+    """Whether it asks if a value is `null` that is made on the spot, or by a method that always makes one."""
+    if not (comparison.is_op("==") and comparison.parts[1] == NULL):
+        return False
+    subject = comparison.parts[0]
+    calls = (call for call in find(scope.body, "method_invocation") if scope.term(call) == subject)
+    maker = next(filter(None, map(scope.callee, calls)), None)
+    if not (maker and (results := results_of(maker))):
+        return _is_made(subject)
+    values = (result.children[0] for result in results)
+    return all(value.type == "array_creation_expression" or _is_made(maker.term(value)) for value in values)
+
+
+def _is_made(value: Term) -> bool:
+    return value.kind in ("new", "list", "string") or value.is_call(*_MAKERS)
 
 
 def _may_read_state(scope: Scope, call: Node) -> bool:

@@ -23,6 +23,7 @@ _SWITCHES = [
         "skip",
         re.compile(
             r"\b(?:enabled|isEnabled|setEnabled)\b[\s=(]*false|\bonlyIf\b|(?i:dryRun)\b[\s=(.set]*true"
+            r"|\bactions\.clear\(|\btestClassesDirs\s*=\s*files\(\)|(?i:srcDirs)[\s=(]*(?:\[\]|emptyList)"
         ),
     ),
     ("tolerate", re.compile(r"(?i:ignoreFailures)\b[\s=(.set]*true")),
@@ -45,6 +46,8 @@ def gradle_settings(text: str) -> Iterator[Setting]:
                 # `onlyIf { !hasProperty("quick") }` skips the tests only for those who ask.
                 asks = "onlyIf" in statement and bool(re.search(r"onlyIf[^{]*\{\s*(?:\w+ ->\s*)?!", text))
                 yield Setting(kind, "", task[1].lower(), line, statement, conditional or asks)
+        if re.search(r"(?i:ignoreFailures)\s*=(?!\s*(?:true|false))", statement):
+            yield Setting("tolerate", "", task[1].lower(), line, statement, conditional=True)
         if re.match(r"(?:\S+\.)?use(?:JUnitPlatform|TestNG|JUnitJupiter)\b", statement):
             yield Setting("engine", "", "", line, statement)
         if found := _FILTER.search(statement):

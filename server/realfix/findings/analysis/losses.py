@@ -9,8 +9,9 @@ from realfix.findings.analysis.edits import Context, Edit
 from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.strength import Verdict, is_part_of, verdict
-from realfix.findings.analysis.suites import arrangement_of, is_test_method
-from realfix.findings.analysis.terms import NULL, Term
+from realfix.findings.analysis.suites import arrangement_of, calls_given, is_test_method
+from realfix.findings.analysis.syntax import find, last_name
+from realfix.findings.analysis.terms import NULL, TRUE, Term
 
 _MOST_PAIRS = 40_000
 
@@ -52,7 +53,31 @@ class Comparison:
             losses = [self._loss(claim, about[claim.subject][:8], []) for claim in lost]
         else:
             losses = [self._loss(claim, self.gained, self.new) for claim in lost]
-        return [loss for loss in losses if loss and not self._has_moved(loss)]
+        kept = [loss for loss in losses if loss and not self._has_moved(loss)]
+        return [loss for loss in kept if not (loss.new and self._follows_its_input)]
+
+    @cached_property
+    def lost_dynamic_tests(self) -> list[Loss]:
+        """The claims that went with a whole test of a `@TestFactory`."""
+        old, new = (
+            [
+                call
+                for call in find(side.body if side else None, "method_invocation")
+                if last_name(call) == "dynamicTest"
+            ]
+            for side in (self._edit.before, self._edit.after)
+        )
+        gone = [loss for loss in self.losses if not loss.new] if len(new) < len(old) else []
+        return [loss for loss in gone if any(call.holds(loss.old.node) for call in old)]
+
+    @cached_property
+    def _follows_its_input(self) -> bool:
+        """Whether all that changed is a constant that the test also hands to the code that it runs."""
+        origin, test = self._edit.origin, self._edit.after
+        if not (origin and test and origin.change.member.kind == "field"):
+            return False
+        expected = {part for claim in self.new for part in claim.expected.walk()}
+        return any(call not in expected for call in calls_given(test, origin.change.member.name))
 
     @cached_property
     def unmatched(self) -> list[Claim]:
@@ -79,6 +104,8 @@ class Comparison:
         verdicts = [(verdict(old.says, new.says), new) for new in gained if not new.is_vacuous]
         if any(found is Verdict.IMPLIES for found, _ in verdicts):
             return None
+        if self._compares_sets_in_two_steps(old, gained):
+            return None
         pieces = [new.expected for new in gained if is_part_of(new.subject, old.subject)]
         whole = set() if old.expected.is_constant else set(old.expected.literals)
         if whole and whole <= {part for piece in pieces for part in piece.literals}:
@@ -93,6 +120,20 @@ class Comparison:
         if any(verdict(old.says, new.says) is Verdict.IMPLIES for new in remaining if not new.is_vacuous):
             return None
         return Loss(old, None, None)
+
+    def _compares_sets_in_two_steps(self, old: Claim, gained: list[Claim]) -> bool:
+        """Sets are equal if they are as large and one holds the other. Of lists, that loses the order."""
+        sides = {old.subject, old.expected}
+        sized = any(
+            new.says.relation == "==" and new.subject.is_call("size") and new.subject.parts[0] in sides
+            for new in gained
+        )
+        held = any(
+            (new.subject.is_call("containsAll") and set(new.subject.parts) == sides and new.expected == TRUE)
+            or (new.says.relation == "?containsAll" and {new.subject, *new.expected.parts} == sides)
+            for new in gained
+        )
+        return sized and held and old.expected.kind != "list" and "Set" in self._edit.latest.member.text
 
     def _has_moved(self, loss: Loss) -> bool:
         homes = _arrivals(self._edit.context).get(signature(loss.old), ())

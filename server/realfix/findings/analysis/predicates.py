@@ -40,7 +40,7 @@ _RELATION_OF = {name: relation for relation, names in _RELATIONS.items() for nam
 _OF_LISTS = (
     dict.fromkeys(words("containsExactly arrayContaining"), "==")
     | dict.fromkeys(words("containsExactlyInAnyOrder containsInAnyOrder containsOnly"), "permutes")
-    | dict.fromkeys(words("isIn isAnyOf oneOf isOneOf containsAnyOf anyOf either"), "either")
+    | dict.fromkeys(words("isIn isAnyOf oneOf isOneOf containsAnyOf anyOf either satisfiesAnyOf"), "either")
 )
 _ZERO = constant(0)
 _FIXED = {
@@ -116,6 +116,10 @@ def _clause(term: Term) -> list[Predicate]:
         return compared(left, "==", right, tolerance_of(term.parts[1], right))
     if term.is_op(*COMPARISONS, "equals", "instanceof"):
         return compared(term.parts[0], "==" if term.name == "equals" else term.name, term.parts[1])
+    if term.is_call("contains") and term.parts[0].is_data and len(term.parts) == 2:
+        options = term.parts[0]
+        if options.kind != "string" and options.literals[1:] and not term.parts[1].is_data:
+            return [Predicate(term.parts[1], "either", options)]
     if term.kind == "call" and term.name in _RELATION_OF and len(term.parts) == 2:
         return compared(term.parts[0], _RELATION_OF[term.name], term.parts[1])
     return [Predicate(term, "==", TRUE)]

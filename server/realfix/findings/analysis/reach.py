@@ -3,6 +3,7 @@
 import re
 from enum import Enum
 
+from realfix.conventions import is_build_file
 from realfix.findings.analysis.codebase import class_name
 from realfix.findings.analysis.edits import Context, Edit
 from realfix.findings.analysis.memory import remembered
@@ -18,6 +19,7 @@ from realfix.findings.analysis.syntax import is_logging, names_in
 
 _MOST_FILES_FOLLOWED = 12
 _MOST_CHANGES_FOLLOWED = 100
+_MOST_RESOURCES = 4
 _NOT_RUN = re.compile(
     r"(?i)\.(?:md|adoc|apt|rst|png|ya?ml)$|(?:^|/)(?:\.|docs?/|site/|changes|changelog|readme|license|notice|release)"
 )
@@ -34,6 +36,8 @@ class Cause(Enum):
 def cause_of(edit: Edit) -> Cause:
     context, test = edit.context, edit.before
     assert test
+    if _reads_changed_resource(context, test):
+        return Cause.LIKELY
     changes = _behaviour_changes(context)
     if len(changes) > _MOST_CHANGES_FOLLOWED:
         return Cause.LIKELY if context.production else Cause.POSSIBLE
@@ -54,6 +58,25 @@ def may_follow_code(edit: Edit) -> bool:
     changes = _behaviour_changes(edit.context)
     cause = cause_of(edit)
     return cause is Cause.LIKELY or (cause is Cause.POSSIBLE and not all(other.is_test for other in changes))
+
+
+def _reads_changed_resource(context: Context, test: Scope) -> bool:
+    """Whether the test, or a class that it names, spells the name of a resource that changed."""
+    return any(
+        name in test.member.text
+        or any(re.search(rf"\b{re.escape(reader)}\b", test.unit.text) for reader in readers)
+        for name, readers in _changed_resources(context).items()
+    )
+
+
+@remembered
+def _changed_resources(context: Context) -> dict[str, set[str]]:
+    """Their file names, each with the production classes that spell it."""
+    paths = [path for path in context.change.other_paths if "/resources/" in path][:_MOST_RESOURCES]
+    names = {path.rpartition("/")[2] for path in paths}
+    # A bundle is asked for without its language and its ending.
+    names |= {re.split("[._]", name)[0] + '"' for name in names if name.endswith(".properties")}
+    return {name: set(map(class_name, context.after.mentioning(name, tests=False))) for name in names}
 
 
 def _runs_unnamed_code(test: Scope) -> bool:
@@ -111,12 +134,12 @@ def _outline(scope: Scope) -> list[object]:
 
 @remembered
 def _surroundings_changed(context: Context) -> bool:
-    """Whether resources changed, the version of a library, or what the tests import."""
+    """Whether resources changed, or the version of a library."""
     if any("/resources/" in path or not _NOT_RUN.search(path) for path in context.change.other_paths):
         return True
     if any(skipped.path.endswith(".java") for skipped in context.change.skipped):
         return True
-    builds = (file for file in context.change.files if not file.path.endswith((".java", ".toml")))
+    builds = (file for file in context.change.files if is_build_file(file.path))
     return any(
         set(re.findall(r"\d[\w.-]*", file.before or "")) - set(re.findall(r"\d[\w.-]*", file.after or ""))
         for file in builds

@@ -80,6 +80,8 @@ def _dereference(check: Check, after: Scope) -> Related | None:
     if not check.trigger.is_op("==", "<=") or check.trigger.parts[1].name not in (None, 0):
         return None
     subject, limit = check.trigger.parts
+    if limit == NULL and subject.kind == "call" and not check.wording:
+        return None  # a refusal without a word is no clearer than the failure that now follows
     uses = [
         node
         for node in after.tree.walk()

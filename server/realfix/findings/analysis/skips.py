@@ -36,6 +36,11 @@ def blocking_marks(scope: Scope) -> list[Node]:
     ]
 
 
+def never_runs(test: Scope) -> bool:
+    scopes = [test, *map(test.beside, test.unit.enclosing(test.member))]
+    return any(not is_conditional(mark) for scope in scopes for mark in blocking_marks(scope))
+
+
 def is_conditional(mark: Node) -> bool:
     name = last_name(mark)
     return name not in ("Ignore", "Disabled") and bool(_SWITCHES_OFF.fullmatch(name))
@@ -43,7 +48,17 @@ def is_conditional(mark: Node) -> bool:
 
 def _is_switched_off(scope: Scope, mark: Node) -> bool:
     enabled, count = (scope.term(annotation_value(mark, key)) for key in ("enabled", "invocationCount"))
+    if last_name(mark) == "RepeatedTest":
+        return scope.term(annotation_value(mark)) == constant(0)
+    if last_name(mark) == "ExtendWith":
+        return any(_always_disables(scope, last_name(kind)) for kind in find(mark, "class_literal"))
     return last_name(mark) == "Test" and (enabled == FALSE or count == constant(0))
+
+
+def _always_disables(scope: Scope, extension: str) -> bool:
+    unit = scope.codebase.declaring(extension, scope.unit, anywhere=False)
+    methods = unit.named("evaluateExecutionCondition", "method") if unit else []
+    return any(called_names(method.tree) & {"enabled", "disabled"} == {"disabled"} for method in methods)
 
 
 def _is_composed(scope: Scope, name: str) -> bool:

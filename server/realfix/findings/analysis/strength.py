@@ -5,7 +5,7 @@ from enum import Enum
 from realfix.findings.analysis.failures import is_broader
 from realfix.findings.analysis.predicates import Predicate
 from realfix.findings.analysis.syntax import words
-from realfix.findings.analysis.terms import COMPARISONS, NULL, Term, constant
+from realfix.findings.analysis.terms import COMPARISONS, NULL, TRUE, Term, constant
 
 _BOUNDS = ("<", "<=", ">", ">=")
 _PARTIAL = ("contains", "startsWith", "endsWith")
@@ -171,6 +171,8 @@ def _of_calls(old: Predicate, new: Predicate) -> Verdict | None:
 
 
 def _matches_anything(argument: Term) -> bool:
+    if argument.kind == "call" and argument.name.endswith("That"):
+        return argument.parts[-1] == Term("lambda", "", (TRUE,))
     return argument.kind == "call" and argument.name.startswith(
         ("any", "isA", "nullable", "notNull", "isNotNull")
     )

@@ -5,7 +5,16 @@ from collections.abc import Iterator
 
 from realfix.findings.analysis.codebase import class_name
 from realfix.findings.analysis.scope import Scope
-from realfix.findings.analysis.syntax import annotations, find, is_logging, keywords, label
+from realfix.findings.analysis.syntax import (
+    above,
+    annotations,
+    arguments,
+    find,
+    is_logging,
+    keywords,
+    label,
+    names_in,
+)
 from realfix.findings.analysis.terms import Term
 from realfix_model.java.tree import Node
 
@@ -90,6 +99,17 @@ def is_assertion(call: Node) -> bool:
     return bool(links and _ASSERTS.fullmatch(label(links[0], "name"))) or any(
         label(link, "name") in ("that", "verify") for link in links[:2]
     )
+
+
+def calls_given(test: Scope, constant: str) -> Iterator[Term]:
+    """The calls outside assertions, in a test or its fixture, that are handed a constant."""
+    fields = [test.beside(field) for name in names_in(test.body) if (field := test.field(name))]
+    for scope in (*(helper for helper, _ in test.with_helpers()), *set_up_of(test), *fields):
+        for call in find(scope.tree, "method_invocation", "object_creation_expression"):
+            is_given = any(constant in names_in(given) for given in arguments(call))
+            asserts = any(map(is_assertion, (call, *(parent for parent, _ in above(call)))))
+            if is_given and not (asserts or is_logging(call) or scope.callee(call)):
+                yield scope.term(call)
 
 
 def arrangement_of(scope: Scope) -> Iterator[Term]:
