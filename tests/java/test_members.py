@@ -23,17 +23,36 @@ def changes(*pairs):
         ("void f() throws X { }", "void f() throws Y { }", ["edited A.f"]),
         ("int x = 1, y;", "int x = 2, y;", ["edited A.x"]),
         ("static { a(); } static { b(); }", "static { a(); } static { b(1); }", ["edited A.<clinit>"]),
-        ("class B { class C { void f() { a(); } } }", "class B { class C { void f() { } } }", ["edited A.B.C.f"]),
-        ("void f() { new R() { void run() { a(); } }; }", "void f() { new R() { void run() { } }; }", ["edited A.f"]),
+        (
+            "class B { class C { void f() { a(); } } }",
+            "class B { class C { void f() { } } }",
+            ["edited A.B.C.f"],
+        ),
+        (
+            "void f() { new R() { void run() { a(); } }; }",
+            "void f() { new R() { void run() { } }; }",
+            ["edited A.f"],
+        ),
         ("Runnable r = () -> a();", "Runnable r = () -> b();", ["edited A.r"]),
         ("record R(int x) { R { a(); } }", "record R(int x) { R { b(); } }", ["edited A.R.R"]),
-        ("enum E { X(1), Y { int f() { return 1; } } }", "enum E { X(2), Y { int f() { return 2; } } }",
-         ["edited A.E.X", "edited A.E.Y.f"]),
-        ("int sum(int a, int b) { return a + b; }", "int add(int a, int b) { return a + b; }", ["edited A.add"]),
-        ("int f(int a) { return a * 2; }", "void open(File file) { read(file); }", ["added A.open", "removed A.f"]),
+        (
+            "enum E { X(1), Y { int f() { return 1; } } }",
+            "enum E { X(2), Y { int f() { return 2; } } }",
+            ["edited A.E.X", "edited A.E.Y.f"],
+        ),
+        (
+            "int sum(int a, int b) { return a + b; }",
+            "int add(int a, int b) { return a + b; }",
+            ["edited A.add"],
+        ),
+        (
+            "int f(int a) { return a * 2; }",
+            "void open(File file) { read(file); }",
+            ["added A.open", "removed A.f"],
+        ),
         ("@Data class B { int x; }", "@Value class B { int x; }", ["edited A.B"]),
     ],
-)  # fmt: skip
+)
 def test_members_are_paired(before, after, expected):
     assert changes(pair(f"class A {{ {before} }}", f"class A {{ {after} }}")) == expected
 
