@@ -31,6 +31,8 @@ class Int8Runtime:
         options = onnxruntime.SessionOptions()
         # The work is too small to share out, and a pool's threads spin while the server idles.
         options.intra_op_num_threads = 1
+        # Optimising these small graphs takes longer than it saves.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.log_severity_level = 4
         options.enable_mem_pattern = False
         try:
