@@ -21,6 +21,7 @@ def run(options: Namespace) -> int:
         os.environ.pop(name, None)
     server = create_server(Options(options.device, options.model))
     gc.freeze()  # what is loaded by now stays, and no collection need look at it
+    gc.set_threshold(1_000_000)  # the server collects between assessments, and this is only a backstop
     # The protocol gets standard output to itself: whatever a library prints goes to the log.
     protocol_output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

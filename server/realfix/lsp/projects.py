@@ -22,7 +22,7 @@ from realfix.settings import ModelSettings
 T = TypeVar("T")
 
 # Old syntax trees hang in cycles, and the collector cannot see the megabytes that each of them holds.
-_ASSESSMENTS_A_COLLECTION = 32
+_ASSESSMENTS_A_COLLECTION = 100
 
 
 class _Home(NamedTuple):
