@@ -32,7 +32,7 @@ def calibrate(fixes: Outputs, commits: Outputs) -> Calibration:
     by_llm = mask(fixes.examples, lambda example: example.about.get("origin") == "llm")
     candidates = []
     for hundredths in range(round(HIGH_FROM * 100), 100):
-        candidate = quiet_on(commits, replace(scaled, risk_from=hundredths / 100))
+        candidate = quiet_on(commits, replace(scaled, risk_from=hundredths / 100, unusual_from=_ALWAYS))
         marked = fixes.marked(candidate)
         too_loud = marked[by_llm & ~labels].sum() > _CORRECT_FIXES_MARKED * (by_llm & ~labels).sum()
         candidates.append((not too_loud, marked[by_llm & labels].sum(), candidate))
@@ -51,10 +51,10 @@ def _scaled(fixes: Outputs) -> Calibration:
 
 
 def quiet_on(commits: Outputs, calibration: Calibration) -> Calibration:
-    """With the lowest `unusual_from` that marks no more than the allowed share of these commits."""
+    """With `unusual_from` raised, if need be, until it marks no more than the allowed share of commits."""
     allowed = int(_COMMITS_MARKED * len(commits.examples))
     refused = np.sort(commits.most_unusual(calibration))[::-1][allowed:]
-    return replace(calibration, unusual_from=float(refused.max(initial=_ALWAYS)) + 1e-4)
+    return replace(calibration, unusual_from=float(refused.max(initial=calibration.unusual_from)) + 1e-4)
 
 
 def reliability(risks: Floats, examples: Sequence[Example]) -> list[ReliabilityBin]:
