@@ -58,9 +58,6 @@ class Codebase:
     def _base(self) -> Snapshot | None:
         return snapshot_of(self._change)
 
-    def is_changed(self, path: str) -> bool:
-        return path in self._changed
-
     def text(self, path: str) -> str | None:
         if path in self._changed:
             return self._changed[path]
