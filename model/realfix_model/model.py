@@ -115,9 +115,6 @@ class Model:
         ends = np.cumsum([len(patch) for patch in patches])
         return self.risks(np.stack([patch_vector(members) for members in np.split(vectors, ends[:-1])]))
 
-    def score_patch(self, members: Sequence[Floats]) -> Score:
-        return Score(self.patch_risk(members), marked=False)
-
     def score(self, members: Floats) -> list[Score]:
         calibration = self.manifest.calibration
         risks = self.risks(members)

@@ -38,8 +38,7 @@ def assess(
     risk, members = None, []
     if production := parsed.production:
         tests = failing_tests(change, parsed)
-        whole, scores = scorer.score(production, progress, tests)
-        risk = whole.risk
+        risk, scores = scorer.score(production, progress, tests)
         members = [
             MemberRisk(member, score.risk, tests) for member, score in zip(production, scores, strict=True)
         ]

@@ -41,8 +41,8 @@ class Scorer:
 
     def score(
         self, changes: Sequence[MemberChange], progress: Progress, tests: tuple[FailingTest, ...] = ()
-    ) -> tuple[Score, list[Score]]:
-        """The score of the changes as one patch, and that of each alone."""
+    ) -> tuple[float, list[Score]]:
+        """The risk of the changes as one patch, and the score of each alone."""
         keys = [_key(change, tests) for change in changes]
         known = {key: self._remembered[key] for key in keys if key in self._remembered}
         new = {key: change for key, change in zip(keys, changes, strict=True) if key not in known}
@@ -53,7 +53,7 @@ class Scorer:
         older = [item for item in self._remembered.items() if item[0] not in known]
         self._remembered = dict([*older, *known.items()][-_MOST_REMEMBERED:])
         members, scores = zip(*(known[key] for key in keys), strict=True)
-        return scores[0] if len(keys) == 1 else self.model.score_patch(members), list(scores)
+        return scores[0].risk if len(keys) == 1 else self.model.patch_risk(members), list(scores)
 
     def highlights(self, change: MemberChange) -> list[Highlight]:
         """The lines that moved this member's risk most."""

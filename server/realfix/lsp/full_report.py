@@ -67,7 +67,7 @@ def as_message(report: dict[str, Any]) -> str:
 
 def _risk(members: list[MemberRisk], scorer: Scorer) -> float | None:
     if len(members) > 1:
-        return scorer.score([member.change for member in members], silent, members[0].tests)[0].risk
+        return scorer.score([member.change for member in members], silent, members[0].tests)[0]
     return members[0].risk if members else None
 
 
