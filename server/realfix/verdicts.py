@@ -15,7 +15,7 @@ from realfix.report import MemberRisk
 
 def verdicts_file(repository: Repository) -> Path:
     """One file serves all of a repository's worktrees."""
-    return repository.root / repository.text("rev-parse", "--git-common-dir") / "realfix" / "verdicts.jsonl"
+    return repository.common_dir / "realfix" / "verdicts.jsonl"
 
 
 def record_verdict(repository: Repository, members: Sequence[MemberRisk], *, right: bool) -> Path:

@@ -95,6 +95,11 @@ class Repository:
     def empty_tree(self) -> str:
         return self.text("hash-object", "-t", "tree", "--no-filters", "--stdin")
 
+    @cached_property
+    def common_dir(self) -> Path:
+        """The git folder that all of the repository's worktrees share."""
+        return (self.root / self.text("rev-parse", "--git-common-dir")).resolve()
+
     @property
     def is_shallow(self) -> bool:
         return self.text("rev-parse", "--is-shallow-repository") == "true"

@@ -25,7 +25,7 @@ class GitState:
 
     def __init__(self, repository: Repository) -> None:
         self._own = repository.git_dir
-        self._shared = (repository.root / repository.text("rev-parse", "--git-common-dir")).resolve()
+        self._shared = repository.common_dir
 
     def stamp(self) -> object:
         """Differs whenever the index or HEAD does. Costs no process, so every request can ask."""
