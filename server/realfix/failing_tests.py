@@ -11,9 +11,11 @@ from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from realfix.changes.change import Change
+from realfix.findings.analysis.codebase import Codebase
+from realfix.findings.analysis.scope import Scope
+from realfix.findings.analysis.suites import is_test_method
 from realfix.members import ParsedChange, parse_file
 from realfix_model.failing import FailingTest
-from realfix_model.java.members import Member
 from realfix_model.java.source import decode
 
 _REPORTS = ("target/surefire-reports/TEST-*.xml", "build/test-results/test/TEST-*.xml")
@@ -25,17 +27,14 @@ _MOST_REPORTS_READ = 20
 
 
 def failing_tests(change: Change, parsed: ParsedChange) -> tuple[FailingTest, ...]:
-    return tuple(_reported(change, parsed)) or tuple(
-        FailingTest(f"{test.after.owner}::{test.after.name}", None, test.after.text)
-        for test in parsed.tests
-        if test.after and _is_test_method(test.after)
-    )
+    return tuple(_reported(change, parsed)) or tuple(_written(change, parsed))
 
 
-def _is_test_method(member: Member) -> bool:
-    return member.kind == "method" and bool(
-        member.name.startswith("test") or re.search(r"@[\w.]*Test\b", member.text)
-    )
+def _written(change: Change, parsed: ParsedChange) -> Iterator[FailingTest]:
+    codebase = Codebase(change, parsed.is_test, after=True)
+    for test, file in ((each.after, each.file) for each in parsed.tests):
+        if test and is_test_method(Scope(test, codebase.unit(file.path, file.after), codebase)):
+            yield FailingTest(f"{test.owner}::{test.name}", None, test.text)
 
 
 def _reported(change: Change, parsed: ParsedChange) -> Iterator[FailingTest]:
