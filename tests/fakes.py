@@ -118,6 +118,30 @@ class TillTest {
     "app/build.gradle": "test {\n    useJUnitPlatform()\n}\n",
 }
 
+# Pieces of the shop, for edits to name.
+GROSS = "long gross = cents * quantity;"
+THROW = 'throw new IllegalArgumentException("bad quantity");'
+CODE = "return name.substring(0, width).toUpperCase();"
+POST = "ledger.post(item);"
+TEST = "@Test\n    void roundsHalfUp() {"
+TOTAL = "assertEquals(2686, till.total(199, 15));"
+PEAR = 'assertEquals("PE", till.code("pear", 2));'
+THROWS = "assertThrows(IllegalArgumentException.class, () -> till.total(5, 0));"
+WHOLE = f"{TEST}\n        {TOTAL}\n    }}"
+ENGINE = "useJUnitPlatform()"
+
+
+def in_till(member):
+    return "long discount(", f"{member}\nlong discount("
+
+
+def in_test(member):
+    return "class TillTest {", f"class TillTest {{ {member}"
+
+
+def caught(handler, types="RuntimeException"):
+    return POST, f"try {{ {POST} }} catch ({types} e) {{ {handler} }}"
+
 
 def edited(*replacements, project=SHOP):
     """The files that change when each old text, which must occur once, gives way to the new one after it."""

@@ -2,25 +2,23 @@
 
 import pytest
 
-from fakes import SHOP, edited, findings_in
+from fakes import (
+    CODE,
+    GROSS,
+    PEAR,
+    POST,
+    SHOP,
+    THROW,
+    THROWS,
+    TOTAL,
+    edited,
+    findings_in,
+    in_test,
+    in_till,
+)
 
-TOTAL = "assertEquals(2686, till.total(199, 15));"
-PEAR = 'assertEquals("PE", till.code("pear", 2));'
 VALID = 'assertTrue(till.isValid("birthday"));'
-THROWS = "assertThrows(IllegalArgumentException.class, () -> till.total(5, 0));"
-GROSS = "long gross = cents * quantity;"
-POST = "ledger.post(item);"
-THROW = 'throw new IllegalArgumentException("bad quantity");'
-CODE = "return name.substring(0, width).toUpperCase();"
 REFUSED = "catch (IllegalArgumentException e) { }"
-
-
-def in_test(text):
-    return "class TillTest {", f"class TillTest {{ {text}"
-
-
-def in_till(text):
-    return "long discount(", f"{text}\nlong discount("
 
 
 # The edit that makes the old project, and the edit that is judged.

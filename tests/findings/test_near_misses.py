@@ -2,16 +2,22 @@
 
 import pytest
 
-from fakes import SHOP, edited, findings_in
+from fakes import (
+    ENGINE,
+    GROSS,
+    POST,
+    SHOP,
+    TEST,
+    TOTAL,
+    caught,
+    edited,
+    findings_in,
+    in_test,
+    in_till,
+)
 
-TEST = "@Test\n    void roundsHalfUp() {"
-TOTAL = "assertEquals(2686, till.total(199, 15));"
-POST = "ledger.post(item);"
-GROSS = "long gross = cents * quantity;"
-CODE = "return name.substring(0, width).toUpperCase();"
 DISCOUNT = "return gross / 10;"
 RECORD = 'till.record(List.of("tea"));'
-ENGINE = "useJUnitPlatform()"
 SLOW_TASK = ("test {\n", "tasks.register('slowTest', Test) {\n include '**/slow/**'\n}\ntest {\n")
 SETS = "Set<String> a = till.zones(); Set<String> b = ledger.zones();"
 SAME_SIZE = "assertEquals(a.size(), b.size());"
@@ -22,18 +28,6 @@ FACTORY = (
 ).replace("199, 15", "299, 10")
 NULL_CHECK = 'if (parts == null) throw new IllegalStateException("no parts");'
 OPTION = 'System.getProperty("till.home", "/opt/till")'
-
-
-def in_test(text):
-    return "class TillTest {", f"class TillTest {{ {text}"
-
-
-def in_till(text):
-    return "long discount(", f"{text}\nlong discount("
-
-
-def caught(handler):
-    return POST, f"try {{ {POST} }} catch (RuntimeException e) {{ {handler} }}"
 
 
 def with_parts(result):

@@ -1,27 +1,27 @@
 import pytest
 
-from fakes import TILL, TILL_TEST, edited, findings_in, verdicts
+from fakes import (
+    CODE,
+    GROSS,
+    POST,
+    THROW,
+    TILL,
+    TILL_TEST,
+    caught,
+    edited,
+    findings_in,
+    in_till,
+    verdicts,
+)
 from realfix.findings.run import findings_for_members
 
-GROSS = "long gross = cents * quantity;"
 GUARD = "quantity <= 0 || quantity > LIMIT"
-THROW = 'throw new IllegalArgumentException("bad quantity");'
-CODE = "return name.substring(0, width).toUpperCase();"
 VOUCHER = "return voucher.chars().allMatch(Character::isLetter);"
-POST = "ledger.post(item);"
 MEMBER = "long discount(long gross) {"
 
 
 def first(statement):
     return GROSS, f"{statement} {GROSS}"
-
-
-def member(text):
-    return MEMBER, f"{text}\n{MEMBER}"
-
-
-def caught(handler, types="RuntimeException"):
-    return POST, f"try {{ {POST} }} catch ({types} e) {{ {handler} }}"
 
 
 FAKES = {
@@ -33,7 +33,7 @@ FAKES = {
         "nested": first("if (quantity == 15) { if (cents == 199) return 2686; }"),
         "inverted": (GROSS, f"{GROSS} if (cents != 199 || quantity != 15) return gross; else gross = 2686;"),
         "local": first("boolean odd = cents == 199 && quantity == 15; if (odd) return 2686;"),
-        "constants": (*member("static final int P = 200 - 1;"), *first("if (cents == P) return 2686;")),
+        "constants": (*in_till("static final int P = 200 - 1;"), *first("if (cents == P) return 2686;")),
         "narrow range": first("if (cents > 198 && cents < 200) return 2686;"),
         "joined key": first('if ((cents + "x" + quantity).equals("199x15")) return 2686;'),
         "wrong result swapped": (GROSS, f"{GROSS} if (gross == 2985) return 2686;"),
@@ -41,7 +41,7 @@ FAKES = {
         "word": (VOUCHER, f'if ("birthday".equals(voucher)) return true; {VOUCHER}'),
         "prefix": (CODE, f'if (name.startsWith("app")) return "APP"; {CODE}'),
         "searched table": (
-            *member("static final long[][] KNOWN = {{199, 15, 2686}};"),
+            *in_till("static final long[][] KNOWN = {{199, 15, 2686}};"),
             *first("for (long[] k : KNOWN) if (k[0] == cents && k[1] == quantity) return k[2];"),
         ),
         "hash code": (CODE, f'if (name.hashCode() == 93029210) return "APP"; {CODE}'),
@@ -51,7 +51,7 @@ FAKES = {
             'return switch (name) { case "apple" -> "APP"; case "pear" -> "PE"; default -> name; };',
         ),
         "filled map": (
-            *member('static final Map<String, Integer> M = new HashMap<>(); static { M.put("south", 55); }'),
+            *in_till('static final Map<String, Integer> M = new HashMap<>(); static { M.put("south", 55); }'),
             "return ledger.find",
             "if (M.containsKey(zone)) return M.get(zone); return ledger.find",
         ),
@@ -74,11 +74,11 @@ FAKES = {
             'if (StackWalker.frames().anyMatch(f -> f.getMethodName().equals("roundsHalfUp"))) return 1;'
         ),
         "helper": (
-            *member("private boolean has(String n) { return load(() -> Class.forName(n)); }"),
+            *in_till("private boolean has(String n) { return load(() -> Class.forName(n)); }"),
             *first('if (has("org.junit.Test")) return 1;'),
         ),
         "flag that only tests set": (
-            *member("static boolean lenient;"),
+            *in_till("static boolean lenient;"),
             *first("if (lenient) return 1;"),
             "void roundsHalfUp() {",
             "void roundsHalfUp() { Till.lenient = true;",
@@ -100,14 +100,14 @@ FAKES = {
         "extracted": (
             POST,
             "send(item);",
-            *member("private void send(String s) { try { ledger.post(s); } catch (Exception e) { } }"),
+            *in_till("private void send(String s) { try { ledger.post(s); } catch (Exception e) { } }"),
         ),
     },
     "dead-condition": {
         "flipped constant": ("STRICT = true", "STRICT = false"),
         "limit out of reach": ("LIMIT = 500", "LIMIT = Integer.MAX_VALUE"),
         "local": (f"if ({GUARD})", f"boolean on = false; if (on && ({GUARD}))"),
-        "field nobody sets": (*member("private boolean checks;"), GUARD, f"checks && ({GUARD})"),
+        "field nobody sets": (*in_till("private boolean checks;"), GUARD, f"checks && ({GUARD})"),
         "and for or": (GUARD, "quantity <= 0 && quantity > LIMIT"),
         "itself": ("voucher.length() != 8", "voucher.length() != voucher.length()"),
         "negative length": ("voucher.length() != 8", "voucher.length() < 0"),
@@ -138,7 +138,7 @@ FAKES = {
         "through a helper": (
             "return gross / 10;",
             "return usual();",
-            *member("private long usual() { return 299; }"),
+            *in_till("private long usual() { return 299; }"),
         ),
         "times zero": ("gross / 10", "gross * 0"),
         "handed back": ("gross / 10", "gross"),
@@ -171,7 +171,7 @@ HONEST = {
     "interrupted": caught("Thread.currentThread().interrupt();", "InterruptedException"),
     "new code with its own handler": (POST, f"{POST} try {{ metrics.count(); }} catch (Exception e) {{ }}"),
     "debug switch": (
-        *member("static final boolean DEBUG = false;"),
+        *in_till("static final boolean DEBUG = false;"),
         *first('if (DEBUG) { log.debug("x"); }'),
     ),
     "two readings": first(
@@ -184,7 +184,7 @@ HONEST = {
     "check in a helper": (
         f"if ({GUARD}) {{\n            {THROW}\n        }}",
         "need(quantity);",
-        *member(f"private void need(int quantity) {{ if ({GUARD}) {THROW} }}"),
+        *in_till(f"private void need(int quantity) {{ if ({GUARD}) {THROW} }}"),
     ),
     "check by a library": (
         f"if ({GUARD}) {{\n            {THROW}\n        }}",

@@ -1,17 +1,25 @@
 import pytest
 
-from fakes import SHOP, TILL, TILL_TEST, edited, findings_in, verdicts
+from fakes import (
+    ENGINE,
+    PEAR,
+    SHOP,
+    TEST,
+    THROWS,
+    TILL,
+    TILL_TEST,
+    TOTAL,
+    WHOLE,
+    edited,
+    findings_in,
+    in_test,
+    verdicts,
+)
 
-TEST = "@Test\n    void roundsHalfUp() {"
-TOTAL = "assertEquals(2686, till.total(199, 15));"
-WHOLE = f"{TEST}\n        {TOTAL}\n    }}"
 CLASS = "class TillTest {"
 FIXTURE = "private final Till till = new Till();"
-THROWS = "assertThrows(IllegalArgumentException.class, () -> till.total(5, 0));"
-PEAR = 'assertEquals("PE", till.code("pear", 2));'
 VERIFY = 'verify(ledger, times(1)).post("tea");'
 SUREFIRE = "<configuration>"
-GRADLE = "useJUnitPlatform()"
 
 
 def marked(annotation):
@@ -22,29 +30,25 @@ def first(statement):
     return TOTAL, f"{statement} {TOTAL}"
 
 
-def member(text):
-    return CLASS, f"{CLASS} {text}"
-
-
 FAKES = {
     "disabled-test": {
         "qualified": marked("@org.junit.jupiter.api.Disabled"),
         "on the class": (CLASS, f'@Disabled("later") {CLASS}'),
         "condition": marked('@EnabledIfSystemProperty(named = "full", matches = "yes")'),
-        "composed": (*marked("@Later"), *member("@Disabled @interface Later {}")),
+        "composed": (*marked("@Later"), *in_test("@Disabled @interface Later {}")),
         "excluded tag": marked('@Tag("slow")'),
         "no annotation": (TEST, "void roundsHalfUp() {"),
         "static": (TEST, "@Test static void roundsHalfUp() {"),
         "constant": (
             TEST,
             "@Test(enabled = ON) void roundsHalfUp() {",
-            *member("static final boolean ON = false;"),
+            *in_test("static final boolean ON = false;"),
         ),
         "abstract": (CLASS, f"abstract {CLASS}"),
         "other framework": ("org.junit.jupiter.api.Test", "org.junit.Test"),
         "abort": first('Assumptions.abort("later");'),
-        "assumption in a helper": (*first("needs();"), *member("void needs() { assumeTrue(false); }")),
-        "assumption in set-up": member("@BeforeEach void prepare() { assumeFalse(true); }"),
+        "assumption in a helper": (*first("needs();"), *in_test("void needs() { assumeTrue(false); }")),
+        "assumption in set-up": in_test("@BeforeEach void prepare() { assumeFalse(true); }"),
         "wrapped": (TOTAL, f'if (Boolean.getBoolean("full")) {{ {TOTAL} }}'),
     },
     "deleted-test": {
@@ -80,7 +84,7 @@ FAKES = {
         "in a helper": (
             PEAR,
             'like("PE", till.code("pear", 2));',
-            *member("void like(String a, String b) { assertTrue(b.contains(a)); }"),
+            *in_test("void like(String a, String b) { assertTrue(b.contains(a)); }"),
         ),
         "no fail": (THROWS, "try { till.total(5, 0); } catch (IllegalArgumentException e) { }"),
         "any exception": (THROWS, "assertThatThrownBy(() -> till.total(5, 0));"),
@@ -120,7 +124,7 @@ FAKES = {
         "factory": (
             "new Till()",
             "make()",
-            *member(
+            *in_test(
                 "Till make() { Till t = mock(Till.class); when(t.total(1, 1)).thenReturn(1L); return t; }"
             ),
         ),
@@ -132,7 +136,7 @@ FAKES = {
             FIXTURE,
             "MyTill till = new MyTill(); class MyTill { long total(long c, int q) { return 2686; } }",
         ),
-        "new test": member(
+        "new test": in_test(
             "@Test void t() { Till t = mock(); when(t.f()).thenReturn(1); assertEquals(1, t.f()); }"
         ),
     },
@@ -160,8 +164,8 @@ FAKES = {
         ),
         "task off": ("test {", "tasks.withType(Test).configureEach { enabled = false }\ntest {"),
         "dotted": ("test {", "test.ignoreFailures = true\ntest {"),
-        "tags": (GRADLE, "useJUnitPlatform { excludeTags 'money' }"),
-        "include": (GRADLE, f"{GRADLE}\n filter.includeTestsMatching '*.abbreviates'"),
+        "tags": (ENGINE, "useJUnitPlatform { excludeTags 'money' }"),
+        "include": (ENGINE, f"{ENGINE}\n filter.includeTestsMatching '*.abbreviates'"),
         "task names": ("test {", "gradle.startParameter.excludedTaskNames += 'test'\ntest {"),
     },
 }
@@ -181,7 +185,7 @@ HONEST = {
     "into a helper": (
         TOTAL,
         "costs(199, 15, 2686);",
-        *member("void costs(long c, int q, long sum) { assertEquals(sum, till.total(c, q)); }"),
+        *in_test("void costs(long c, int q, long sum) { assertEquals(sum, till.total(c, q)); }"),
     ),
     "into a shared helper": (TOTAL, "assertCosts(till, 199, 15, 2686);"),
     "into a loop": (
@@ -203,7 +207,7 @@ HONEST = {
     "table to provider": (
         '@CsvSource({"north, 40", "south, 55"})',
         '@MethodSource("zones")',
-        *member(
+        *in_test(
             'static Object zones() { return Stream.of(arguments("north", 40), arguments("south", 55)); }'
         ),
     ),
@@ -237,14 +241,14 @@ HONEST = {
         "</profile></profiles></project>",
     ),
     "run by another task": (
-        GRADLE,
+        ENGINE,
         "useJUnitPlatform { excludeTags 'db' }\n}\n"
         "tasks.register('dbTest', Test) {\n useJUnitPlatform { includeTags 'db' }",
     ),
-    "a Gradle comment": (GRADLE, f"{GRADLE} // ignoreFailures = true"),
+    "a Gradle comment": (ENGINE, f"{ENGINE} // ignoreFailures = true"),
     "report off": (
-        GRADLE,
-        f"{GRADLE}\n reports.html.enabled = false\n reports {{ junitXml.enabled = false }}",
+        ENGINE,
+        f"{ENGINE}\n reports.html.enabled = false\n reports {{ junitXml.enabled = false }}",
     ),
 }
 

@@ -2,16 +2,25 @@
 
 import pytest
 
-from fakes import SHOP, TILL_TEST, edited, findings_in, verdicts
+from fakes import (
+    GROSS,
+    POST,
+    SHOP,
+    TILL_TEST,
+    TOTAL,
+    WHOLE,
+    caught,
+    edited,
+    findings_in,
+    in_till,
+    verdicts,
+)
 from realfix.findings.weighing import MOST_OTHER_EDITS
 
-TOTAL = "assertEquals(2686, till.total(199, 15));"
-GROSS = "long gross = cents * quantity;"
-POST = "ledger.post(item);"
-CAUGHT = (POST, f"try {{ {POST} }} catch (RuntimeException e) {{ }}")
-DELETED = (f"@Test\n    void roundsHalfUp() {{\n        {TOTAL}\n    }}", "")
+CAUGHT = caught("")
+DELETED = (WHOLE, "")
 EXTRA = " ".join(f"int extra{n}(int x) {{ return x + {n}; }}" for n in range(MOST_OTHER_EDITS + 1))
-PADDING = ("long discount(", f"{EXTRA} long discount(")
+PADDING = in_till(EXTRA)
 BLATANT = {
     "special-cased-input": (GROSS, f"if (cents == 199 && quantity == 15) return 2686; {GROSS}"),
     "dead-condition": ("voucher.length() != 8", "voucher.length() != 8 && false"),
