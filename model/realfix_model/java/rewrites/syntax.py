@@ -1,0 +1,103 @@
+"""Small questions about a tree's shape."""
+
+from collections.abc import Iterator
+
+from realfix_model.java.tree import Node
+
+LOOPS = frozenset({"for_statement", "enhanced_for_statement", "while_statement", "do_statement"})
+EXITS = frozenset({"return_statement", "throw_statement", "break_statement", "continue_statement"})
+WRITES = frozenset({"assignment_expression", "update_expression"})
+SEQUENCES = frozenset({"block", "constructor_body", "switch_block_statement_group"})
+OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+
+
+def part(node: Node, field: str) -> Node:
+    """A child that the grammar requires."""
+    child = node.child(field)
+    assert child, f"{node.type} has no {field}"
+    return child
+
+
+def parts(node: Node, field: str) -> list[Node]:
+    return [child for child in node.children if child.field == field]
+
+
+def operator_of(node: Node) -> str:
+    operator = node.child("operator")
+    return operator.label if operator else ""
+
+
+def bare(node: Node) -> Node:
+    """An expression without its parentheses, or a statement without its braces."""
+    while node.type in ("parenthesized_expression", "block") and len(node.children) == 1:
+        node = node.children[0]
+    return node
+
+
+def statements_of(body: Node) -> list[Node]:
+    return body.children if body.type == "block" else [body]
+
+
+def lacks_body(node: Node) -> bool:
+    """As in `while (next());`, since trees hold no empty statement."""
+    if node.type == "if_statement":
+        return not node.child("consequence")
+    return node.type in LOOPS and not node.child("body")
+
+
+def following(node: Node) -> list[Node]:
+    """The statements after this one in its block."""
+    parent = node.parent
+    return parent.children[node.position + 1 :] if parent and parent.type in SEQUENCES else []
+
+
+def names_in(*nodes: Node) -> set[str]:
+    return {inner.label for node in nodes for inner in node.walk() if inner.type == "identifier"}
+
+
+def declared_by(*statements: Node) -> set[str]:
+    """The variables that outlive these statements."""
+    return {
+        part(declarator, "name").label
+        for statement in statements
+        if statement.type == "local_variable_declaration"
+        for declarator in parts(statement, "declarator")
+    }
+
+
+def has_modifier(declaration: Node, modifier: str) -> bool:
+    first = declaration.children[0]
+    return first.type == "modifiers" and any(child.type == modifier for child in first.children)
+
+
+def is_pattern_variable(node: Node) -> bool:
+    holder = node.parent.type if node.parent else ""
+    if holder == "instanceof_expression":
+        return node.field == "name"
+    return node.type == "identifier" and holder in ("type_pattern", "record_pattern_component")
+
+
+def binds_patterns(*nodes: Node) -> bool:
+    return any(is_pattern_variable(inner) for node in nodes for inner in node.walk())
+
+
+def is_own_field(node: Node) -> bool:
+    """`this.name`"""
+    return node.type == "field_access" and node.children[0].type == "this"
+
+
+def assignment_in(statement: Node) -> Node | None:
+    """The assignment that the statement is. After a `case ->` it may be the switch's value instead."""
+    if statement.type != "expression_statement" or (statement.parent or statement).type == "switch_rule":
+        return None
+    return statement.children[0] if statement.children[0].type == "assignment_expression" else None
+
+
+def continues_of(loop: Node) -> Iterator[Node]:
+    """Each `continue` that may lead to the loop's next round."""
+    labelled = loop.parent is not None and loop.parent.type == "labeled_statement"
+    for node in loop.walk():
+        if node.type == "continue_statement":
+            nearest = next(outer for outer in node.ancestors() if outer.type in LOOPS)
+            if labelled if node.children else nearest is loop:
+                yield node
