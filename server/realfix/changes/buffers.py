@@ -55,11 +55,12 @@ class Baseline:
 
     def _read_unstaged(self, path: str, text: str) -> FileChange | None:
         # With nothing staged the index has HEAD's text, or during a merge what a parent brought.
-        if (before := self._in_index(path)) is not None:
+        # After `git add --intent-to-add` it has an empty text.
+        if before := self._in_index(path):
             return FileChange(path, path, before, text)
         if self._is_ignored(path):
             return None
-        old_path, before = self._renamed_from(text) or (path, None)
+        old_path, before = self._renamed_from(text) or (path, before)
         return FileChange(path, old_path, before, text)
 
     def _in_index(self, path: str) -> str | None:

@@ -2,10 +2,12 @@ import gc
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from io import FileIO
 
 from realfix.cli.options import add_model_options
 from realfix.lsp.handlers import create_server
 from realfix.lsp.options import Options
+from realfix.lsp.wire import Input
 
 # Git sets these for an editor that it starts. They name one repository, and a server has many.
 _ONE_REPOSITORY = ("GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
@@ -26,7 +28,7 @@ def run(options: Namespace) -> int:
     protocol_output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     try:
-        server.start_io(stdout=protocol_output)
+        server.start_io(Input(FileIO(sys.stdin.fileno(), closefd=False)), protocol_output)
     finally:
         server.projects.close()
     return 0 if server.was_shut_down else 1

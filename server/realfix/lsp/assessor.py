@@ -13,7 +13,6 @@ from realfix.lsp.documents import Document
 from realfix.lsp.pages import Page, Share, following, shares_of
 from realfix.lsp.probed import Probed
 from realfix.lsp.roots import Root, path_of, real_path
-from realfix.lsp.watcher import GitState
 from realfix.report import Finding, Report
 from realfix.scoring import Scorer
 from realfix_model.errors import RealfixError
@@ -26,7 +25,7 @@ _MOST_FILES_A_KEYSTROKE = 40
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class EditorState:
     """What the editor has of a repository."""
 
     git_stamp: object
@@ -51,47 +50,64 @@ class Assessment:
 class Assessor:
     def __init__(self, root: Root) -> None:
         self.root = root
-        self.repository = Repository(root.real)
-        if self.repository.root != root.real:
-            raise RealfixError(f"git does not take {root.spelled} for the top of a working tree")
-        self.git_state = GitState(self.repository)
+        self._baseline: Baseline | None = None
         self._read_under: object = None
         self._staged_report: Report | None = None
         self._closed: dict[str, Page] = {}
         self._patches: dict[Document, Page] = {}
         self._probed: Probed | None = None
 
-    def assess(self, snapshot: Snapshot, progress: Progress) -> Assessment:
-        if (conditions := (snapshot.git_stamp, snapshot.scorer)) != self._read_under:
-            self.baseline = Baseline(self.repository)
+    @property
+    def baseline(self) -> Baseline:
+        assert self._baseline, "a project with a page has one"
+        return self._baseline
+
+    @property
+    def repository(self) -> Repository:
+        return self.baseline.repository
+
+    def close(self) -> None:
+        if self._baseline:
+            self.repository.close()
+
+    def assess(self, state: EditorState, progress: Progress) -> Assessment:
+        if (conditions := (state.git_stamp, state.scorer)) != self._read_under:
+            self._read_under = None
+            self._read_git()
             self._read_under, self._staged_report, self._closed, self._patches = conditions, None, {}, {}
         self._patches = {
-            patch: self._patches.get(patch) or self._patch_page(patch, snapshot.scorer, progress)
-            for patch in snapshot.patches
+            patch: self._patches.get(patch) or self._patch_page(patch, state.scorer, progress)
+            for patch in state.patches
         }
-        change = self.baseline.with_texts(snapshot.texts)
-        pages = [*self._source_pages(change, snapshot, progress), *self._patches.values()]
+        change = self.baseline.with_texts(state.texts)
+        pages = [*self._source_pages(change, state, progress), *self._patches.values()]
         overlaid = sorted(file.path for file in set(self.baseline.staged.files) - set(change.files))
         return Assessment({page.document.uri: page for page in pages}, overlaid)
 
-    def _source_pages(self, change: Change, snapshot: Snapshot, progress: Progress) -> list[Page]:
-        probed = (
-            snapshot.probed if snapshot.probed and snapshot.probed.holds_for(change, snapshot.texts) else None
-        )
+    def _read_git(self) -> None:
+        """Afresh, since what is at the root may have been deleted or cloned again."""
+        self.close()
+        repository = Repository(self.root.real)
+        if repository.root != self.root.real:
+            raise RealfixError(f"{self.root.spelled} is not the top of a git working tree")
+        self._baseline = Baseline(repository)
+
+    def _source_pages(self, change: Change, state: EditorState, progress: Progress) -> list[Page]:
+        probed = state.probed if state.probed and state.probed.holds_for(change, state.texts) else None
         if probed is not self._probed:
             self._probed, self._closed = probed, {}
         if probed:
-            change, report = probed.change(self.baseline), probed.report(self.baseline, snapshot.scorer)
+            change, report = probed.change(self.baseline), probed.report(self.baseline, state.scorer)
             shares, parsed = shares_of(report), set(report.files)
         else:
-            shares, parsed = self._shares(change, snapshot, progress)
+            shares, parsed = self._shares(change, state, progress)
         texts = {file.path: file.after for file in change.files}
         self._closed = {
-            path: self._closed.get(path) or self._saved_page(path, texts.get(path), snapshot.encoding)
-            for path in progress([path for path in shares if path not in snapshot.sources], "Placing")
+            path: self._closed.get(path) or self._saved_page(path, texts.get(path), state.encoding)
+            for path in progress([path for path in shares if path not in state.sources], "Placing")
         }
         blank = self._closed | {
-            path: Page(source, self.root.spelled) for path, source in snapshot.sources.items()
+            path: Page(source, self.root.spelled) for path, source in state.sources.items()
         }
         return [
             replace(page, share=shares.get(path) or Share(), parsed=path in parsed)
@@ -99,17 +115,17 @@ class Assessor:
         ]
 
     def _shares(
-        self, change: Change, snapshot: Snapshot, progress: Progress
+        self, change: Change, state: EditorState, progress: Progress
     ) -> tuple[dict[str, Share], set[str]]:
         """Also the paths that were parsed."""
         staged = self.baseline.staged
         if len(staged.files) <= _MOST_FILES_A_KEYSTROKE:
-            report = assess(change, snapshot.scorer, progress)
+            report = assess(change, state.scorer, progress)
             return shares_of(report), set(report.files)
-        whole = self._staged_report = self._staged_report or assess(staged, snapshot.scorer, progress)
-        edited = set(snapshot.sources) - {file.path for file in set(staged.files) & set(change.files)}
-        opened = replace(change, files=[file for file in change.files if file.path in snapshot.sources])
-        live = assess(opened, snapshot.scorer, progress)
+        whole = self._staged_report = self._staged_report or assess(staged, state.scorer, progress)
+        edited = set(state.sources) - {file.path for file in set(staged.files) & set(change.files)}
+        opened = replace(change, files=[file for file in change.files if file.path in state.sources])
+        live = assess(opened, state.scorer, progress)
         shares = {path: share for path, share in shares_of(whole).items() if path not in edited}
         shares |= {path: share for path, share in shares_of(live).items() if path in edited}
         return shares, (set(whole.files) - edited) | set(live.files)

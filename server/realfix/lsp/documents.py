@@ -4,6 +4,7 @@ pygls's own documents also end a line at a form feed or U+2028, which LSP does n
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -34,8 +35,7 @@ class Document:
     @cached_property
     def lines(self) -> list[str]:
         """With their line ends. A text that ends in one has an empty last line."""
-        lines = _LINE.findall(self.raw)
-        return lines if lines and lines[-1][-1] not in "\r\n" else [*lines, ""]
+        return _lines(self.raw)
 
     @property
     def is_patch(self) -> bool:
@@ -44,14 +44,23 @@ class Document:
         )
 
     def changed(self, change: types.TextDocumentContentChangeEvent, version: int) -> "Document":
-        raw = change.text
-        if isinstance(change, types.TextDocumentContentChangePartial):
-            raw = (
-                self.raw[: self._offset(change.range.start)]
-                + raw
-                + self.raw[self._offset(change.range.end) :]
-            )
-        return replace(self, raw=raw, version=version)
+        return self.with_changes([change], version)
+
+    def with_changes(
+        self, changes: Iterable[types.TextDocumentContentChangeEvent], version: int
+    ) -> "Document":
+        """A formatter sends thousands at once, so each touches only its own lines."""
+        lines = list(self.lines)
+        for change in changes:
+            if not isinstance(change, types.TextDocumentContentChangePartial):
+                lines = _lines(change.text)
+                continue
+            ends = (self._place(lines, position) for position in (change.range.start, change.range.end))
+            (first, start), (last, end) = sorted(ends)
+            above = max(0, first - 1)  # its CR may meet a new LF
+            text = "".join(lines[above:first]) + lines[first][:start] + change.text + lines[last][end:]
+            lines[above : last + 1] = _lines(text) if last == len(lines) - 1 else _LINE.findall(text)
+        return replace(self, raw="".join(lines), version=version)
 
     def code_range(self, first: int, last: int) -> types.Range:
         """The lines, without the white space round them."""
@@ -85,10 +94,15 @@ class Document:
         codec, size = _UNITS[self.encoding]
         return types.Position(line - 1, len(self.lines[line - 1][:column].encode(codec, "replace")) // size)
 
-    def _offset(self, position: types.Position) -> int:
-        if position.line >= len(self.lines):
-            return len(self.raw)
+    def _place(self, lines: list[str], position: types.Position) -> tuple[int, int]:
+        """The indices of a position's line and character."""
+        if position.line >= len(lines):
+            return len(lines) - 1, len(lines[-1])
         codec, size = _UNITS[self.encoding]
-        line = self.lines[position.line].rstrip("\r\n").encode(codec, "replace")
-        column = len(line[: position.character * size].decode(codec, "ignore"))
-        return sum(map(len, self.lines[: position.line])) + column
+        line = lines[position.line].rstrip("\r\n").encode(codec, "replace")
+        return position.line, len(line[: position.character * size].decode(codec, "ignore"))
+
+
+def _lines(text: str) -> list[str]:
+    lines = _LINE.findall(text)
+    return lines if lines and lines[-1][-1] not in "\r\n" else [*lines, ""]

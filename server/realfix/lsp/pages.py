@@ -83,14 +83,15 @@ class Page:
 def shares_of(report: Report) -> dict[str, Share]:
     """By path."""
     shares: dict[str, Share] = defaultdict(Share)
+    on_line = defaultdict(list)
+    for finding in report.findings:
+        shares[finding.path].findings.append(finding)
+        on_line[finding.path, finding.line].append(finding)
     scored = [Fix(member.change, member) for member in report.members]
     for fix in scored + [Fix(change) for change in report.unscored]:
         shares[fix.path].fixes.append(fix)
-    for finding in report.findings:
-        shares[finding.path].findings.append(finding)
-        for fix in shares[finding.path].fixes:
-            if fix.holds(finding):
-                fix.findings.append(finding)
+        first, last = fix.span
+        fix.findings.extend(finding for line in range(first, last + 1) for finding in on_line[fix.path, line])
     for skipped in report.skipped:
         shares[skipped.path].skipped.append(skipped)
     return dict(shares)

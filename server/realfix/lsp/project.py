@@ -7,9 +7,10 @@ from concurrent.futures import Executor
 from contextlib import suppress
 from typing import TypeVar
 
-from realfix.lsp.assessor import Assessment, Assessor, Snapshot
+from realfix.lsp.assessor import Assessment, Assessor, EditorState
 from realfix.lsp.probed import Probed
 from realfix.lsp.roots import Root
+from realfix.lsp.watcher import GitState
 from realfix_model.errors import RealfixError
 
 T = TypeVar("T")
@@ -26,16 +27,17 @@ class Project:
         self,
         root: Root,
         worker: Executor,
-        snapshot: Callable[["Project"], Snapshot],
+        state_of: Callable[["Project"], EditorState],
         assessed: Callable[["Project"], None],
     ) -> None:
         self.root = root
-        self.assessor: Assessor | None = None
+        self.assessor = Assessor(root)
+        self.git_state = GitState(root.real)
         self.assessment = Assessment()
         self.git_stamp: object = None
         self.probed: Probed | None = None
         self._worker = worker
-        self._snapshot = snapshot
+        self._state_of = state_of
         self._assessed = assessed
         self._run: asyncio.Task[None] | None = None
         self._generation = 0
@@ -48,7 +50,7 @@ class Project:
         self._run = asyncio.create_task(self._assess_after(delay))
 
     def follow_git(self) -> None:
-        if self.assessor and self.assessor.git_state.stamp() != self.git_stamp:
+        if self._run and self.git_state.stamp() != self.git_stamp:
             self.refresh()
 
     async def current(self) -> Assessment:
@@ -62,8 +64,7 @@ class Project:
     def close(self) -> None:
         self._cancel()
         self.assessment = Assessment()
-        if self.assessor:
-            self._worker.submit(self.assessor.repository.close)
+        self._worker.submit(self.assessor.close)
 
     def _cancel(self) -> None:
         self._generation += 1
@@ -93,8 +94,7 @@ class Project:
                     raise _Stale
                 yield item
 
-        loop = asyncio.get_running_loop()
-        self.assessor = self.assessor or await loop.run_in_executor(self._worker, Assessor, self.root)
-        self.git_stamp = self.assessor.git_state.stamp()
-        snapshot = self._snapshot(self)
-        return await loop.run_in_executor(self._worker, self.assessor.assess, snapshot, while_current)
+        self.git_stamp = self.git_state.stamp()
+        return await asyncio.get_running_loop().run_in_executor(
+            self._worker, self.assessor.assess, self._state_of(self), while_current
+        )

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from urllib.parse import unquote
 
 from realfix.conventions import is_assessed
-from realfix.lsp.assessor import Snapshot
+from realfix.lsp.assessor import EditorState
 from realfix.lsp.documents import Document
 from realfix.lsp.pages import Page
 from realfix.lsp.project import Project
@@ -90,7 +90,7 @@ class Projects:
         return self._homes[uri].path if uri in self._homes else None
 
     def texts(self, project: Project) -> dict[str, str]:
-        return self._snapshot(project).texts
+        return self._state_of(project).texts
 
     async def page(self, uri: str) -> Page | None:
         """What is current for a document. One that is not open has a page only if it has a staged change."""
@@ -123,7 +123,7 @@ class Projects:
         roots = [*self._folder_roots, *(home.root for home in self._homes.values())]
         for root in roots:
             if root.real not in self._projects:
-                self._projects[root.real] = Project(root, self._worker, self._snapshot, self._finished)
+                self._projects[root.real] = Project(root, self._worker, self._state_of, self._finished)
         for real in self._projects.keys() - {root.real for root in roots}:
             project = self._projects.pop(real)
             project.close()
@@ -133,12 +133,12 @@ class Projects:
         for project in self.all:
             project.refresh()
 
-    def _snapshot(self, project: Project) -> Snapshot:
+    def _state_of(self, project: Project) -> EditorState:
         homes = [(self.documents[uri], home) for uri, home in self._homes.items()]
         mine = [(document, home.path) for document, home in homes if home.root.real == project.root.real]
         sources = {path: document for document, path in mine if path}
         patches = [document for document, path in mine if not path]
-        return Snapshot(project.git_stamp, self.scorer, self.encoding, sources, patches, project.probed)
+        return EditorState(project.git_stamp, self.scorer, self.encoding, sources, patches, project.probed)
 
     def _finished(self, project: Project) -> None:
         self._assessed(project)
@@ -147,8 +147,7 @@ class Projects:
             self._worker.submit(gc.collect)
 
     def _watch_git(self) -> None:
-        states = [project.assessor.git_state for project in self.all if project.assessor]
-        folders = {folder for state in states for folder in state.folders()}
+        folders = {folder for project in self.all for folder in project.git_state.folders()}
         if not self._watcher or folders != self._watcher.folders:
             loop = asyncio.get_running_loop()
             if self._watcher:
@@ -158,3 +157,5 @@ class Projects:
     def _follow_git(self) -> None:
         for project in self.all:
             project.follow_git()
+        if self._projects:
+            self._watch_git()

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote_to_bytes, urlsplit
 
 from pygls.uris import to_fs_path
 
@@ -17,8 +18,14 @@ class Root(NamedTuple):
 
 
 def path_of(uri: str) -> Path | None:
-    path = Path(to_fs_path(uri) or "")
-    return path if path.is_absolute() else None
+    """The file that a URI names, if it names one."""
+    try:
+        name = to_fs_path(uri) or ""
+        if name and os.name != "nt":  # where `c:` is a folder like any other, and a name is bytes
+            name = os.fsdecode(unquote_to_bytes(urlsplit(uri).path))
+    except ValueError:
+        return None
+    return Path(name) if Path(name).is_absolute() and "\0" not in name else None
 
 
 def real_path(path: Path) -> Path:

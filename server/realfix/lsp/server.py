@@ -1,11 +1,13 @@
 """The server's state, and all that it tells the client unasked."""
 
 from importlib.metadata import version
+from json import JSONDecodeError
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
+from pygls.exceptions import FeatureRequestError, JsonRpcParseError
 from pygls.lsp.server import LanguageServer
 
 from realfix.formats.text import printable
@@ -16,14 +18,17 @@ from realfix.lsp.pages import Page
 from realfix.lsp.project import Project
 from realfix.lsp.projects import Projects
 from realfix.lsp.roots import path_of
+from realfix.lsp.wire import Protocol
 from realfix_model.errors import RealfixError
 
 _Published = tuple[int | None, list[types.Diagnostic]]
 
 
 class Server(LanguageServer):
+    protocol: Protocol
+
     def __init__(self, defaults: Options) -> None:
-        super().__init__("realfix", version("realfix"))
+        super().__init__("realfix", version("realfix"), protocol_cls=Protocol)
         self.options = self._defaults = defaults
         self.projects = Projects(defaults.model_settings, self._publish)
         self.was_shut_down = False
@@ -33,6 +38,12 @@ class Server(LanguageServer):
         self._published: dict[Project, dict[str, _Published]] = {}
         self._told: dict[object, object] = {}
         self._failing: set[Project] = set()
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        if isinstance(error, JSONDecodeError | UnicodeDecodeError | RecursionError):
+            self.protocol.refuse(JsonRpcParseError(f"the message is not JSON: {error}"))
+        elif source is not FeatureRequestError and self.is_news("error", str(error)):  # that has its answer
+            self.tell(printable(str(error)), types.MessageType.Error)
 
     def can(self, capability: str) -> Any:
         """A capability of the client by its dotted name, or `None`."""

@@ -3,16 +3,13 @@
 import logging
 import os
 from collections.abc import Callable
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from threading import Event, Thread
 
 from watchfiles import watch
 
-from realfix.changes.repository import Repository
-
-_OWN_FILES = ("index", "HEAD", "MERGE_HEAD", "REBASE_HEAD", "reftable/tables.list")
+_OWN_FILES = ("index", "HEAD", "MERGE_HEAD", "REBASE_HEAD", "rebase-merge", "reftable/tables.list")
 _SHARED_FILES = ("packed-refs", "reftable/tables.list")
 # watchfiles wakes this often to collect what the system told it.
 _STEP_MILLISECONDS = 250
@@ -23,9 +20,8 @@ _log = logging.getLogger(__name__)
 class GitState:
     """The files that say what a repository's index and HEAD are. Worktrees share some of them."""
 
-    def __init__(self, repository: Repository) -> None:
-        self._own = repository.git_dir
-        self._shared = repository.common_dir
+    def __init__(self, root: Path) -> None:
+        self._root = root
 
     def stamp(self) -> object:
         """Differs whenever the index or HEAD does. Costs no process, so every request can ask."""
@@ -37,11 +33,11 @@ class GitState:
         return {folder for folders in above for folder in islice(folders, 1)}
 
     def _files(self) -> list[Path]:
-        files = [self._own / name for name in _OWN_FILES] + [self._shared / name for name in _SHARED_FILES]
-        with suppress(OSError):  # git will say what is wrong
-            head = os.fsdecode((self._own / "HEAD").read_bytes())
-            files.append(self._shared / head.removeprefix("ref:").strip())
-        return files
+        """Found without git, which has nothing to say while the repository is gone."""
+        own = self._root / (_first_line(self._root / ".git").removeprefix("gitdir: ") or ".git")
+        shared = Path(os.path.normpath(own / _first_line(own / "commondir")))
+        branch = _first_line(own / "HEAD").removeprefix("ref: ") or "HEAD"
+        return [own / name for name in _OWN_FILES] + [shared / name for name in (*_SHARED_FILES, branch)]
 
 
 class Watcher:
@@ -70,12 +66,21 @@ class Watcher:
         )
         try:
             for number, batch in enumerate(batches):
+                # A watch ends with its folder, even if another has taken its place.
+                self.folders = self.folders - {Path(path) for _, path in batch}
                 # The first call covers what happened before the watch was in place.
                 if batch or number == 0:
                     self._changed()
         except (OSError, RuntimeError) as error:
             if not self._stop.is_set():
                 _log.warning("Cannot watch git, so marks follow it only at an edit or a request: %s", error)
+
+
+def _first_line(file: Path) -> str:
+    try:
+        return os.fsdecode(file.read_bytes().partition(b"\n")[0]).strip()
+    except (OSError, ValueError):
+        return ""
 
 
 def _stamp(file: Path) -> tuple[int, int, int] | None:
