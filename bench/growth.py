@@ -12,13 +12,12 @@ from argparse import ArgumentParser
 from collections.abc import Callable
 from functools import partial
 
-from shapes import SHAPES, Shape
-
 from realfix.assess import assess
 from realfix.changes.change import Change, FileChange
 from realfix.formats.text import TextFormat
 from realfix.scoring import Scorer
 from realfix.settings import ModelSettings
+from shapes import SHAPES, Shape
 
 PATIENCE_SECONDS = 20
 

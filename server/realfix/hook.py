@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 from realfix.changes.repository import Repository
+from realfix.files import replace_file
 from realfix_model.errors import RealfixError
 
 _KEPT = "pre-commit.before-realfix"
@@ -34,7 +35,7 @@ def install(repository: Repository) -> Path:
         hook.rename(hook.with_name(_KEPT))
         script = _RUN_KEPT
     shebang, rest = script.split(b"\n", 1)
-    _replace(hook, b"\n".join([shebang, _block(), rest]))
+    replace_file(hook, b"\n".join([shebang, _block(), rest]), new_mode=0o755)
     return hook
 
 
@@ -49,7 +50,7 @@ def uninstall(repository: Repository) -> Path | None:
     elif script in (_EMPTY, _RUN_KEPT):
         hook.unlink()
     else:
-        _replace(hook.resolve(), script)
+        replace_file(hook, script)
     return hook
 
 
@@ -74,11 +75,3 @@ def _block() -> bytes:
         "fi\n"
         "# realfix: end"
     )
-
-
-def _replace(hook: Path, script: bytes) -> None:
-    """In one step, so that a full disk cannot truncate the user's hook."""
-    draft = hook.with_name("pre-commit.realfix-draft")
-    draft.write_bytes(script)
-    draft.chmod(hook.stat().st_mode if hook.exists() else 0o755)
-    draft.replace(hook)

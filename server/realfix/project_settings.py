@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
 from realfix import conventions
@@ -19,6 +20,7 @@ from realfix_model.errors import RealfixError
 _LEVELS = ("off", *SEVERITIES)
 _KEYS = ("exclude", "test-paths", "severity", "probe")  # `realfix probe` reads and checks its own table
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+_MOST_STARS = 8  # each multiplies the ways in which a path can match
 
 
 class ProjectSettings(NamedTuple):
@@ -55,10 +57,10 @@ def settings_for(change: Change, strict: bool) -> tuple[ProjectSettings, list[Fi
     old, new = ProjectSettings(), _parse(text)
     with suppress(RealfixError):  # the change may be what mends the file
         old = _parse(file.before if file.old_path == SETTINGS_FILE else None)
-    lines = (text or "").split("\n")
+    settings = re.sub("#.*", "", text or "")
     findings = []
     for word, what in _loosened(old, new):
-        line = next((number for number, line in enumerate(lines, 1) if word in line.partition("#")[0]), 1)
+        line = settings.count("\n", 0, max(0, settings.find(word))) + 1
         message = f"This change {what}.{' `--strict` ignores that.' if strict else ''}"
         findings.append(Finding(LOOSENED_RULE, "information", SETTINGS_FILE, line, line, message))
     return _stricter(old, new) if strict else new, findings
@@ -100,18 +102,30 @@ def _stricter(old: ProjectSettings, new: ProjectSettings) -> ProjectSettings:
     )
 
 
-def _parse(text: str | None) -> ProjectSettings:
+def settings_table(text: str | None) -> dict[str, Any]:
+    """The file's content, with only its top-level keys checked."""
     if not text:
-        return ProjectSettings()
+        return {}
     import tomllib
 
     if "\0" in text:
         raise RealfixError(f"{SETTINGS_FILE} is binary or UTF-16; save it as UTF-8")
     try:
         table = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise RealfixError(f"{SETTINGS_FILE} is not valid TOML: {error}") from error
+    except (ValueError, RecursionError) as error:
+        raise RealfixError(f"{SETTINGS_FILE} is not valid TOML: {error}{_toml_hint(text)}") from error
     _require_known(table, _KEYS, "")
+    return table
+
+
+def _toml_hint(text: str) -> str:
+    if re.search("[\u201c\u201d\u2018\u2019\xa0]", text):
+        return "; use straight quotes and plain spaces"
+    return "; write paths with `/`" if "\\" in text else ""
+
+
+def _parse(text: str | None) -> ProjectSettings:
+    table = settings_table(text)
     severity = table.get("severity", {})
     if not isinstance(severity, dict):
         raise RealfixError(f"{SETTINGS_FILE}: `severity` must be a table of rules, under `[severity]`")
@@ -144,16 +158,23 @@ def _patterns(table: dict[str, Any], key: str) -> tuple[str, ...]:
         isinstance(path, str) and path.strip("./\\") for path in patterns
     ):
         raise RealfixError(f'{SETTINGS_FILE}: `{key}` must be a list of paths, such as ["legacy/"]')
+    if any(len(re.findall(r"\*\*?", path)) > _MOST_STARS for path in patterns):
+        raise RealfixError(f"{SETTINGS_FILE}: a path in `{key}` has over {_MOST_STARS} wildcards")
+    # TOML reads the `\t` of "src\test" as a tab.
+    if any(re.search("[\0-\x1f]", path) for path in patterns):
+        raise RealfixError(f"{SETTINGS_FILE}: a path in `{key}` has a backslash escape; write it with `/`")
     return tuple(patterns)
 
 
 def _matches(path: str, patterns: tuple[str, ...]) -> bool:
-    return any(re.match(_as_regex(pattern), path, re.DOTALL) for pattern in patterns)
+    return any(_as_regex(pattern).match(path) for pattern in patterns)
 
 
-def _as_regex(pattern: str) -> str:
-    """As in `.gitignore`: a pattern with no slash before its end matches at any depth."""
+@cache
+def _as_regex(pattern: str) -> re.Pattern[str]:
+    """A pattern with no slash before its end matches at any depth."""
     glob = pattern.replace("\\", "/").rstrip("/")
     glob = glob.removeprefix("./").lstrip("/") if "/" in glob else f"**/{glob}"
     pieces = re.split(r"(\*\*/|\*\*|\*|\?)", glob)
-    return "".join(_WILDCARDS.get(piece) or re.escape(piece) for piece in pieces) + r"(?:/|\Z)"
+    regex = "".join(_WILDCARDS.get(piece) or re.escape(piece) for piece in pieces)
+    return re.compile(rf"{regex}(?:/|\Z)", re.DOTALL)

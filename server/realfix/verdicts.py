@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from filelock import FileLock
 
 from realfix.changes.repository import Repository
+from realfix.files import replace_file
 from realfix.formats.records import member_records
 from realfix.report import MemberRisk
 
@@ -43,13 +43,8 @@ def _digest(*parts: object) -> str:
 
 
 def _append(file: Path, line: str) -> None:
-    """The file is replaced in one step, so a crash leaves it with the whole line or without it."""
     file.parent.mkdir(exist_ok=True)
     with FileLock(file.with_suffix(".lock")):
         kept = file.read_bytes() if file.exists() else b""
-        draft = file.with_suffix(".draft")
-        with draft.open("wb") as output:
-            output.write(kept + (b"\n" if kept and not kept.endswith(b"\n") else b"") + line.encode() + b"\n")
-            output.flush()
-            os.fsync(output.fileno())
-        draft.replace(file)
+        line_end = b"\n" if kept and not kept.endswith(b"\n") else b""
+        replace_file(file, kept + line_end + line.encode() + b"\n")

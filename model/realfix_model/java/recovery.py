@@ -26,9 +26,13 @@ Span = tuple[int, int]
 
 
 def broken_spans(data: bytes) -> list[Span]:
-    """The byte ranges that keep the file from parsing."""
+    """The byte ranges that keep the file from parsing, or none where there are too many to search for."""
+    try:
+        pieces = list(_Search(data).broken_in(0, len(data), b"", 0))
+    except _TooBroken:
+        return []
     spans: list[Span] = []
-    for start, end in _broken_in(data, 0, len(data), b"", 0):
+    for start, end in pieces:
         # An annotation belongs to the broken member after it.
         if spans and spans[-1][1] == start and data[slice(*spans[-1])].rstrip()[-1:] not in b";}":
             start = spans.pop()[0]
@@ -44,23 +48,43 @@ def blank_out(data: bytes, spans: list[Span]) -> bytes:
     return bytes(blanked)
 
 
-def _broken_in(data: bytes, start: int, end: int, container: bytes, depth: int) -> Iterator[Span]:
-    cuts = [*_piece_starts(data, start, end), end]
-    first = 0
-    while first < len(cuts) - 1:
-        ends = range(first + 1, min(first + 1 + _MOST_PIECES_IN_A_MEMBER, len(cuts)))
-        whole = next((last for last in ends if _parses(data[cuts[first] : cuts[last]], container)), None)
-        if whole:
-            first = whole
-            continue
-        piece_start, piece_end = cuts[first], cuts[first + 1]
-        header = _TYPE_HEADER.match(data, piece_start, piece_end)
-        closing = data.rfind(b"}", piece_start, piece_end)
-        if header and closing >= header.end() and depth < _DEEPEST_TYPE:
-            yield from _broken_in(data, header.end(), closing, header[1], depth + 1)
-        elif not _annotates_type(data, cuts, first):
-            yield piece_start, piece_end
-        first += 1
+class _TooBroken(Exception):
+    pass
+
+
+class _Search:
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        # A parse that fails is slow, and in a text that is no Java they all do.
+        self._bytes_to_fail_on = 500_000 + 4 * len(data)
+
+    def broken_in(self, start: int, end: int, container: bytes, depth: int) -> Iterator[Span]:
+        data = self._data
+        cuts = [*_piece_starts(data, start, end), end]
+        first = 0
+        while first < len(cuts) - 1:
+            ends = range(first + 1, min(first + 1 + _MOST_PIECES_IN_A_MEMBER, len(cuts)))
+            whole = next((last for last in ends if self._parses(cuts[first], cuts[last], container)), None)
+            if whole:
+                first = whole
+                continue
+            piece_start, piece_end = cuts[first], cuts[first + 1]
+            header = _TYPE_HEADER.match(data, piece_start, piece_end)
+            closing = data.rfind(b"}", piece_start, piece_end)
+            if header and closing >= header.end() and depth < _DEEPEST_TYPE:
+                yield from self.broken_in(header.end(), closing, header[1], depth + 1)
+            elif not _annotates_type(data, cuts, first):
+                yield piece_start, piece_end
+            first += 1
+
+    def _parses(self, start: int, end: int, container: bytes) -> bool:
+        piece = self._data[start:end]
+        if any(not parse(head + piece + tail).has_error for head, tail in _SURROUNDINGS[container]):
+            return True
+        self._bytes_to_fail_on -= len(piece)
+        if self._bytes_to_fail_on < 0:
+            raise _TooBroken
+        return False
 
 
 def _annotates_type(data: bytes, cuts: list[int], first: int) -> bool:
@@ -76,7 +100,3 @@ def _piece_starts(data: bytes, start: int, end: int) -> list[int]:
     lines = [line for line in _LINE.finditer(data, start, end) if line[2] not in b"{})*"]
     margin = next((len(line[1].expandtabs(4)) for line in lines if line[2] != b"/"), 0)
     return [line.start() for line in lines if len(line[1].expandtabs(4)) == margin]
-
-
-def _parses(piece: bytes, container: bytes) -> bool:
-    return any(not parse(head + piece + tail).has_error for head, tail in _SURROUNDINGS[container])

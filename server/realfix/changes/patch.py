@@ -1,5 +1,6 @@
 """Patch text -> `Change`. The patch is applied in memory, and nothing is written."""
 
+from bisect import bisect_left
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +10,7 @@ from realfix.changes.patch_hunks import Patched, apply_hunks, undoing
 from realfix.changes.patch_paths import Files, Locator, Version
 from realfix.changes.patch_text import FilePatch, parse_patch
 from realfix.changes.patch_text import PatchError as PatchError
-from realfix.changes.repository import Repository, Unreadable
+from realfix.changes.repository import Repository, Unreadable, require_small
 from realfix.conventions import is_assessed
 
 
@@ -17,14 +18,15 @@ from realfix.conventions import is_assessed
 class Patch:
     change: Change
     _headers: dict[str, int] = field(default_factory=dict)
-    _shown_at: dict[str, list[int | None]] = field(default_factory=dict)
+    _shown: dict[str, list[tuple[int, int]]] = field(default_factory=dict)  # lines of the file and the patch
 
     def line_of(self, path: str, line: int | None = None) -> int:
         """The patch's line for a line of a patched file: the nearest that a hunk shows, else the header."""
-        shown = [(number, at) for number, at in enumerate(self._shown_at.get(path, ()), 1) if at]
+        shown = self._shown.get(path)
         if line is None or not shown:
             return self._headers.get(path, 1)
-        return min(shown, key=lambda pair: abs(pair[0] - line))[1]
+        after = bisect_left(shown, (line, 0))
+        return min(shown[max(0, after - 1) : after + 1], key=lambda pair: abs(pair[0] - line))[1]
 
 
 @dataclass
@@ -76,16 +78,18 @@ def read_patch(text: str, repository: Repository, folder: Path | None = None) ->
         patch._headers[path] = history.steps[-1].line
         try:
             before, result = _apply(history, files)
+            after = result.text if result and path == history.path else None
+            require_small(len(after or ""))
         except Unreadable as reason:
             patch.change.skipped.append(Skipped(path, str(reason)))
             continue
-        after = result.text if result and path == history.path else None
         old_path = path if history.steps[0].action in ("add", "copy") else history.old_path
         is_new = history.steps[0].action == "copy" or not is_assessed(old_path)
         file = FileChange(path, old_path, None if is_new else before, after)
-        if file.before != file.after or file.old_path != path:
+        if file.before is not None or file.after is not None:
             patch.change.files.append(file)
-            patch._shown_at[path] = result.shown_at if result else []
+            shown_at = result.shown_at if result else []
+            patch._shown[path] = [(number, at) for number, at in enumerate(shown_at, 1) if at]
     return patch
 
 

@@ -77,8 +77,13 @@ def _place(lines: list[str], hunk: Hunk, expected: int | None, name: str) -> int
         if lines and (expected is None or expected > len(lines)):
             raise PatchError(f"{name} has no context lines to place it by", hunk.line)
         return max(0, expected or 0) if lines else 0
-    if expected is not None and expected >= 0 and lines[expected : expected + len(wanted)] == wanted:
-        return expected
+    if expected is not None and expected >= 0:
+        there = lines[expected : expected + len(wanted)]
+        if there == wanted or (
+            [*map(_squeezed, there)] == [*map(_squeezed, wanted)]
+            and any(text not in lines for text in wanted)
+        ):
+            return expected
     for key, blanks_count in _COMPARISONS:
         numbers = [at for at, line in enumerate(lines) if blanks_count or line.strip()]
         have = [key(lines[at]) for at in numbers]

@@ -1,6 +1,7 @@
 """Finds the repository's files that a patch means, and their texts."""
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
@@ -49,7 +50,14 @@ class Files:
         return self.is_tracked(path) or (self.root / path).is_file()
 
     def ending_with(self, name: str) -> list[str]:
-        return sorted(path for path in self._committed | self._staged if path.endswith(f"/{name}"))
+        return [path for path in self._by_file_name[posixpath.basename(name)] if path.endswith(f"/{name}")]
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, list[str]]:
+        paths = defaultdict(list)
+        for path in sorted(self._committed | self._staged):
+            paths[posixpath.basename(path)].append(path)
+        return paths
 
     def _text(self, blob: str | None) -> str | None:
         return decode(self._repository.blob(blob)) if blob else None

@@ -11,18 +11,20 @@ from typing import NamedTuple
 
 from realfix_model.errors import RealfixError
 
+MAX_PATCH_BYTES = 50 << 20
+
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _FENCE = re.compile(r"( *)(`{3,}|~{3,})[^`]*")
-_RANGES = re.compile(r"@@ *-(\d+)(?:,(\d+))? +\+\d+(?:,(\d+))?")
+_RANGES = re.compile(r"@@ *-(\d{1,9})(?:,(\d{1,9}))? +\+\d+(?:,(\d{1,9}))?")
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
-_TIMESTAMP = re.compile(r"\t.*| +\d{4}-\d\d-\d\d \d\d:.*")
+_TIMESTAMP = re.compile(r"\t.*| \d{4}-\d\d-\d\d \d\d:.*")
 _EPOCH = re.compile(r"\s(?:1970-01-01|1969-12-31) ")
 _BULLET = re.compile(r"[-+] \S|---$")
 _NO_FILE = "/dev/null"
 
 
 class PatchError(RealfixError):
-    """`line` is the patch's line at fault, or `None` where the text holds no diff."""
+    """`line` is the patch's line at fault, or `None` where the text is not read as a diff at all."""
 
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(f"line {line}: {cause}" if line else cause)
@@ -61,16 +63,23 @@ class FilePatch:
 def parse_patch(text: str) -> list[FilePatch]:
     if "\0" in text[:100]:
         raise PatchError("the patch is binary or UTF-16; save it as UTF-8, as `git diff --output FILE` does")
-    files = _Reader(re.split(r"\r*\n", _COLOUR.sub("", text.removeprefix("\ufeff")))).read()
+    require_small_patch(len(text))
+    files = _Reader(re.split(r"\r{0,2}\n", _COLOUR.sub("", text.removeprefix("\ufeff")))).read()
     if not files:
         raise PatchError("there is no unified diff in it")
     return files
+
+
+def require_small_patch(size: int) -> None:
+    if size > MAX_PATCH_BYTES:
+        raise PatchError(f"the patch is over the size limit of {MAX_PATCH_BYTES >> 20} MB")
 
 
 class _Reader:
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
         self._at = 0
+        self._next_edit = 0
         self._fence: str | None = None
         self._files: list[FilePatch] = []
 
@@ -198,7 +207,7 @@ class _Reader:
         line = self._line(self._at)
         if self._ends_hunk(self._at):
             return False
-        if self._fence or line.startswith((" ", "+", "-", "\\")):
+        if self._fence or self._at < self._next_edit or line.startswith((" ", "+", "-", "\\")):
             return True
         if not line:
             return not _BULLET.match(self._line(self._at + 1))
@@ -206,7 +215,8 @@ class _Reader:
         index = self._at
         while self._line(index) and not self._ends_hunk(index) and not _FENCE.fullmatch(self._line(index)):
             if self._line(index).startswith(("+", "-")):
-                return not _BULLET.match(self._line(index))
+                self._next_edit = 0 if _BULLET.match(self._line(index)) else index
+                return bool(self._next_edit)
             index += 1
         return False
 

@@ -3,10 +3,12 @@
 import json
 import sys
 from argparse import Namespace
+from contextlib import nullcontext
 from pathlib import Path
 
 from realfix.changes.change import Change
 from realfix.changes.patch import PatchError, read_patch
+from realfix.changes.patch_text import MAX_PATCH_BYTES, require_small_patch
 from realfix.changes.repository import Repository
 from realfix.cli.options import assessor
 from realfix.cli.terminal import show_progress, text_format
@@ -20,12 +22,14 @@ from realfix_model.java.source import decode
 def patch_change(repository: Repository, source: str) -> Change:
     if source != "-" and not Path(source).exists():
         raise RealfixError(f"`{source}` is neither a patch file nor a range of commits, such as A..B")
-    data = sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes()
+    with nullcontext(sys.stdin.buffer) if source == "-" else Path(source).open("rb") as file:
+        data = file.read(MAX_PATCH_BYTES + 1)
     # A diff of CRLF files that was then saved with CRLF has two CRs a line.
     text = decode(data.replace(b"\r\r\n", b"\n"))
     # The user's own folder says more than the patch's, unless it is only the root.
     folder = Path(source).absolute().parent if Path.cwd().samefile(repository.root) else Path.cwd()
     try:
+        require_small_patch(len(data))
         return read_patch(text, repository, folder).change
     except PatchError as error:
         raise RealfixError(f"{'standard input' if source == '-' else source}: {error}") from error

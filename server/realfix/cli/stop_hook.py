@@ -23,7 +23,7 @@ def answer(options: Namespace) -> int:
     try:
         already_sent_back = _event().get("stop_hook_active")
         report = assessor(options)(from_git.worktree(Repository(Path.cwd())))
-    except (RealfixError, OSError) as error:
+    except Exception as error:
         print(json.dumps({"systemMessage": f"realfix could not check this change: {error}"}))
         return 0
     if report.fails(options.fail_on):
