@@ -5,7 +5,7 @@ import pytest
 
 from realfix.changes.from_git import staged
 from realfix.changes.repository import Repository
-from realfix.probe.processes import Watcher
+from realfix.probe.processes import Monitor
 from realfix.probe.run import probe as run_probe
 from realfix.probe.settings import ProbeSettings
 
@@ -42,8 +42,8 @@ def probe(repo):
         repo.stage(after)
         steps = []
         with closing(Repository(repo.root)) as repository:
-            change, watcher = staged(repository), Watcher(steps.append)
-            report = run_probe(change, ProbeSettings(**settings), watcher, buffers)
+            change, monitor = staged(repository), Monitor(steps.append)
+            report = run_probe(change, ProbeSettings(**settings), monitor, buffers)
         return Probed(report.findings, [skipped.reason for skipped in report.skipped], steps)
 
     return run

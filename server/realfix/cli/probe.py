@@ -1,6 +1,5 @@
 import sys
-from argparse import ArgumentParser, Namespace
-from dataclasses import fields
+from argparse import ArgumentParser, Namespace, _ActionsContainer
 from pathlib import Path
 
 from realfix.changes.from_git import staged
@@ -8,12 +7,18 @@ from realfix.changes.repository import Repository
 from realfix.cli.options import add_report_options, assessor, whole_number
 from realfix.cli.terminal import print_report, show_progress
 from realfix.formats.text import printable
-from realfix.probe.processes import Watcher
+from realfix.probe.processes import Monitor
 from realfix.probe.run import probe
 from realfix.probe.settings import ProbeSettings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    add_probe_options(parser)
+    parser.add_argument("--no-coverage", dest="coverage", action="store_false", help="do without JaCoCo")
+    add_report_options(parser)
+
+
+def add_probe_options(parser: _ActionsContainer) -> None:
     usual = ProbeSettings()
     parser.add_argument("--all-tests", action="store_true", help="also those that do not bear on the change")
     parser.add_argument("--command", help="the test command, where it is not Maven's or Gradle's own")
@@ -25,20 +30,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     ):
         text = f"{meaning} (default: {getattr(usual, name)})"
         parser.add_argument(f"--{name}", type=whole_number, metavar=metavar, help=text)
-    parser.add_argument("--no-coverage", dest="coverage", action="store_false", help="do without JaCoCo")
     parser.add_argument("--online", action="store_true", help="let Maven or Gradle download dependencies")
-    add_report_options(parser)
 
 
 def run(options: Namespace) -> int:
     change = staged(Repository(Path.cwd()))
-    flags = {setting.name: getattr(options, setting.name) for setting in fields(ProbeSettings)}
-    settings = ProbeSettings.resolve(change, flags)
+    settings = ProbeSettings.resolve(change, vars(options))
     assess = assessor(options, show_progress)
-    report = probe(change, settings, Watcher(_announce)).report(change, assess)
+    report = probe(change, settings, Monitor(announce)).report(change, assess)
     print_report(report, options.format)
     return int(report.fails(options.fail_on))
 
 
-def _announce(step: str) -> None:
+def announce(step: str) -> None:
     print(printable(step), file=sys.stderr)

@@ -1,13 +1,13 @@
 """The code actions for a range of lines."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from lsprotocol import types
 
 from realfix.lsp.diagnostics import diagnostic
 from realfix.lsp.edits import accept_edit, can_be_accepted, revert_edits, workspace_edit
 from realfix.lsp.pages import Fix, Page
+from realfix.lsp.server import Server
 from realfix.lsp.targets import ACCEPT, ASSESS, PROBE, REVERT, VERDICT, Target
 from realfix.report import Finding
 from realfix_model.errors import RealfixError
@@ -16,26 +16,30 @@ _ASSESS = "Assess this fix"
 _MOST_FIXES = 3  # of a selection that holds many
 
 
-class Abilities(NamedTuple):
-    versioned_edits: bool
-    asks_for_reasons: bool
-    may_probe: bool
+async def code_actions(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
+    only, start, end = params.context.only, params.range.start, params.range.end
+    page = await server.projects.page(params.text_document.uri)
+    if not page or (only and types.CodeActionKind.QuickFix not in only):
+        return []
+    # A selection of whole lines ends at the start of the next.
+    last = end.line + 1 if end.character or end.line == start.line else end.line
+    return list(_on_fixes(server, page, start.line + 1, last))
 
 
-def code_actions(page: Page, first: int, last: int, abilities: Abilities) -> Iterator[types.CodeAction]:
+def _on_fixes(server: Server, page: Page, first: int, last: int) -> Iterator[types.CodeAction]:
     fixes, findings = page.fixes_at(first, last)[:_MOST_FIXES], page.findings_at(first, last)
     for fix in fixes:
         which = f" ({fix.name})" if len(fixes) > 1 else ""
         target = Target.of(page, fix)
         yield _action(target.command(_ASSESS + which, ASSESS))
         if page.is_editable:
-            yield _revert(page, fix, which, abilities)
+            yield _revert(server, page, fix, which)
     if not fixes and (findings or page.share.skipped):
         yield _action(Target(page.document.uri, first).command(_ASSESS, ASSESS))
-    if page.is_editable and abilities.may_probe and (fixes or findings):
+    if page.is_editable and server.options.trusted and (fixes or findings):
         yield _action(types.Command(title="Probe this fix", command=PROBE, arguments=[page.document.uri]))
     if page.is_editable:
-        yield from (_accept(page, finding, abilities) for finding in findings if can_be_accepted(finding))
+        yield from (_accept(server, page, finding) for finding in findings if can_be_accepted(finding))
     if len(fixes) == 1 and fixes[0].scored:
         for right, word in ((True, "right"), (False, "wrong")):
             yield _action(Target.of(page, fixes[0]).command(f"This fix was {word}", VERDICT, right))
@@ -45,7 +49,7 @@ def _action(command: types.Command) -> types.CodeAction:
     return types.CodeAction(command.title, types.CodeActionKind.QuickFix, command=command)
 
 
-def _revert(page: Page, fix: Fix, which: str, abilities: Abilities) -> types.CodeAction:
+def _revert(server: Server, page: Page, fix: Fix, which: str) -> types.CodeAction:
     title = f"Revert this {fix.change.member.kind} to HEAD{which}"
     try:
         edits = revert_edits(page.document, fix.change)
@@ -55,17 +59,17 @@ def _revert(page: Page, fix: Fix, which: str, abilities: Abilities) -> types.Cod
         title,
         types.CodeActionKind.QuickFix,
         diagnostics=[diagnostic(page, finding) for finding in fix.findings] or None,
-        edit=workspace_edit(page.document, edits, abilities.versioned_edits),
+        edit=workspace_edit(server, page.document, edits),
     )
 
 
-def _accept(page: Page, finding: Finding, abilities: Abilities) -> types.CodeAction:
+def _accept(server: Server, page: Page, finding: Finding) -> types.CodeAction:
     title = f"Accept {finding.rule} with a reason"
     action = types.CodeAction(title, types.CodeActionKind.QuickFix, diagnostics=[diagnostic(page, finding)])
-    if abilities.asks_for_reasons:
+    if server.has_panel:
         action.command = Target(page.document.uri, finding.line).command(title, ACCEPT, finding.rule)
     else:  # LSP cannot ask for text
         action.title += " (type it at the end of the new comment)"
         edit = accept_edit(page.document, finding, "")
-        action.edit = workspace_edit(page.document, [edit], abilities.versioned_edits)
+        action.edit = workspace_edit(server, page.document, [edit])
     return action

@@ -1,37 +1,34 @@
-"""The text edits of the two quick fixes."""
-
-from difflib import SequenceMatcher
-from itertools import takewhile
-from operator import eq
+"""The text edits of the quick fixes."""
 
 from lsprotocol import types
 
 from realfix.acceptance import acceptance_comment
 from realfix.changes.buffers import UNDECODED
+from realfix.changes.lines import differences, lines_of
 from realfix.lsp.documents import Document
 from realfix.lsp.pages import GOOD_NEWS
 from realfix.lsp.reverting import reverted
+from realfix.lsp.server import Server
 from realfix.report import Finding
-from realfix.rules import RULES
+from realfix.rules import ACCEPTED_RULE, LOOSENED_RULE, RULES
 from realfix_model.errors import RealfixError
 from realfix_model.java.pairing import MemberChange
 
 # These report acceptances, so none may silence them. Good news needs no accepting.
-_ACCEPTABLE = RULES.keys() - {"accepted-finding", "loosened-setting"} - GOOD_NEWS
+_ACCEPTABLE = RULES.keys() - {ACCEPTED_RULE, LOOSENED_RULE} - GOOD_NEWS
+
+
+def text_edits(document: Document, now: str, then: str) -> list[types.TextEdit]:
+    """Only the lines that differ are replaced, so all others keep their bytes and their line ends."""
+    lines = lines_of(then)
+    return [
+        document.replace_lines(start + 1, stop + 1, "".join(lines[new_start:new_stop]))
+        for start, stop, new_start, new_stop in differences(lines_of(now), lines)
+    ]
 
 
 def revert_edits(document: Document, change: MemberChange) -> list[types.TextEdit]:
-    """Only the lines that differ are replaced, so all others keep their bytes and their line ends."""
-    now, then = (_with_ends(text) for text in (change.file.after.source.text, reverted(change)))
-    # This runs at each move of the cursor, and matching all of a long file is slow.
-    head = _shared(now, then)
-    tail = _shared(now[head:][::-1], then[head:][::-1])
-    now, then = (lines[head : len(lines) - tail] for lines in (now, then))
-    edits = [
-        document.replace_lines(head + start + 1, head + stop + 1, "".join(then[old_start:old_stop]))
-        for kind, start, stop, old_start, old_stop in SequenceMatcher(None, now, then).get_opcodes()
-        if kind != "equal"
-    ]
+    edits = text_edits(document, change.file.after.source.text, reverted(change))
     if any(UNDECODED in edit.new_text for edit in edits):
         raise RealfixError(
             f"`{change.member.qualified_name}` in HEAD has text that is not UTF-8, "
@@ -50,19 +47,15 @@ def accept_edit(document: Document, finding: Finding, reason: str) -> types.Text
     return document.replace_lines(line, line, f"{document.indentation(line)}{comment}\n")
 
 
-def workspace_edit(document: Document, edits: list[types.TextEdit], versioned: bool) -> types.WorkspaceEdit:
+def workspace_edit(server: Server, document: Document, edits: list[types.TextEdit]) -> types.WorkspaceEdit:
     """A version lets the editor refuse edits that were made for an older text."""
-    if not versioned:
+    if not server.can("workspace.workspace_edit.document_changes"):
         return types.WorkspaceEdit(changes={document.uri: edits})
     which = types.OptionalVersionedTextDocumentIdentifier(document.uri, document.version)
     return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(which, edits)])
 
 
-def _shared(first: list[str], second: list[str]) -> int:
-    """How many lines the two start with alike."""
-    return sum(takewhile(bool, map(eq, first, second)))
-
-
-def _with_ends(text: str) -> list[str]:
-    *whole, last = text.split("\n")
-    return [*(f"{line}\n" for line in whole), last]
+async def apply_edits(server: Server, document: Document, label: str, edits: list[types.TextEdit]) -> bool:
+    """Whether the client applied them."""
+    params = types.ApplyWorkspaceEditParams(workspace_edit(server, document, edits), label)
+    return (await server.workspace_apply_edit_async(params)).applied

@@ -5,7 +5,7 @@ from typing import Any
 from lsprotocol import types
 
 from realfix.conventions import is_assessed
-from realfix.lsp.actions import Abilities, code_actions
+from realfix.lsp.actions import code_actions
 from realfix.lsp.commands import Commands
 from realfix.lsp.documents import Document
 from realfix.lsp.hover import hover
@@ -39,7 +39,7 @@ def create_server(defaults: Options) -> Server:
     for method, handler in handlers.items():
         server.feature(method)(handler)
     kinds = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix])
-    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds)(_code_action)
+    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds)(code_actions)
     Commands(server).register()
     return server
 
@@ -99,8 +99,7 @@ def _did_open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
 
 def _did_change(server: Server, params: types.DidChangeTextDocumentParams) -> None:
     if document := server.projects.documents.get(params.text_document.uri):
-        for change in params.content_changes:
-            document = document.changed(change, params.text_document.version)
+        document = document.with_changes(params.content_changes, params.text_document.version)
         server.projects.put(document, server.options.debounce_ms / 1000)
 
 
@@ -117,18 +116,3 @@ async def _hover(server: Server, params: types.HoverParams) -> types.Hover | Non
     page = await server.projects.page(params.text_document.uri)
     markdown = types.MarkupKind.Markdown in (server.can("text_document.hover.content_format") or ())
     return hover(page, params.position.line + 1, markdown) if page else None
-
-
-async def _code_action(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
-    only, start, end = params.context.only, params.range.start, params.range.end
-    page = await server.projects.page(params.text_document.uri)
-    if not page or (only and types.CodeActionKind.QuickFix not in only):
-        return []
-    abilities = Abilities(
-        bool(server.can("workspace.workspace_edit.document_changes")),
-        server.has_panel,
-        server.options.trusted,
-    )
-    # A selection of whole lines ends at the start of the next.
-    last = end.line + 1 if end.character or end.line == start.line else end.line
-    return list(code_actions(page, start.line + 1, last, abilities))

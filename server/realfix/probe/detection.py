@@ -15,13 +15,15 @@ from realfix_model.errors import RealfixError
 _MODULE = re.compile(rb"<(?:module|subproject)>\s*([^<]+?)\s*</")
 
 
-def detect_build(fix: Fix, processes: Processes, settings: ProbeSettings) -> tuple[Build, list[str]]:
-    """The build that holds most of the changed files, and the changed sources that it does not hold."""
+def detect_build(
+    fix: Fix, processes: Processes, settings: ProbeSettings, file: str | None
+) -> tuple[Build, list[str]]:
+    """The build that holds `file` or else most of the changed files, and the changed sources outside it."""
     root = fix.checkout.root
     if settings.command:
         return Command(fix.checkout, root, processes, settings), []
     homes = {path: _home_of(root / path, root) for path in fix.code + fix.tests or fix.build}
-    found = Counter(filter(None, homes.values())).most_common(1)
+    found = Counter(filter(None, [homes[file]] if file else homes.values())).most_common(1)
     if not found:
         raise RealfixError("no Maven or Gradle build holds the change; name a test command with --command")
     (tool, folder), _ = found[0]

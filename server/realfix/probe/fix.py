@@ -31,6 +31,7 @@ class Fix:
         self.code: list[str] = []
         self.tests: list[str] = []
         self.build: list[str] = []
+        self.left_out: list[str] = []
         for path in checkout.old:
             if _BUILD_FILE.search(path):
                 self.build.append(path)
@@ -50,6 +51,7 @@ class Fix:
         return all(path.endswith(".java") for path in self.paths)
 
     def leave_out(self, paths: list[str]) -> None:
+        self.left_out = paths
         for group in (self.code, self.tests, self.build):
             group[:] = [path for path in group if path not in paths]
 

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
 from realfix.probe.build import Build, Command
 from realfix.probe.checkout import Overlay
 from realfix.probe.fix import Fix
 from realfix.probe.helpers import Compiler, Unfaithful, default_java
-from realfix.probe.processes import Watcher
+from realfix.probe.processes import Monitor
 from realfix.probe.pruning import by_file, prune
 from realfix.probe.replay import Replay
 from realfix.probe.results import Case, Outcome, Run
@@ -21,10 +22,10 @@ _SLOWER, _GRACE_SECONDS = 5, 5
 
 
 class Lab:
-    def __init__(self, fix: Fix, build: Build, watcher: Watcher) -> None:
+    def __init__(self, fix: Fix, build: Build, monitor: Monitor) -> None:
         self.fix = fix
         self.build = build
-        self.announce = watcher.announce
+        self.announce = monitor.announce
         self.now = Run()  # the new tests on the new code
         self.replay: Replay | None = None
         self.why_no_replay = ""
@@ -47,6 +48,7 @@ class Lab:
     def run_new(self) -> None:
         """The new tests on the new code, always by the build itself."""
         fix, build = self.fix, self.build
+        self.announce("Running the new tests on the new code")
         if not (build.settings.all_tests or isinstance(build, Command)):
             related = fix.sources.keys() - set(fix.unrelated_tests)
             if any(map(fix.is_test, related)):
@@ -90,6 +92,10 @@ class Lab:
         self.fix.checkout.show(overlay)
         return self.build.run(self._timeout)
 
+    def confirmed(self, overlay: Overlay, *, local: bool = False) -> Run:
+        run = partial(self.run, overlay, local=local)
+        return self._confirmed(run(), run)
+
     def mixed(self, *, old_tests: bool, old_code: bool) -> Run:
         """Failures are confirmed, and a test that does not compile costs no other its result."""
         return self._mix(old_tests, old_code)[1]
@@ -107,13 +113,14 @@ class Lab:
             if not paths:
                 return {}, self.now
             if paths not in self._mixed:
-                self._mixed[paths] = self._pruned({path: fix.checkout.old[path] for path in paths})
+                self._mixed[paths] = self.pruned({path: fix.checkout.old[path] for path in paths})
             run = self._mixed[paths][1]
             if run.completed or run.timed_out or not sources:
                 return self._mixed[paths]
         return self._mixed[choices[0]]
 
-    def _pruned(self, overlay: dict[str, bytes | None]) -> tuple[Overlay, Run]:
+    def pruned(self, overlay: dict[str, bytes | None]) -> tuple[Overlay, Run]:
+        """The version without the tests that do not compile in it, and its run."""
         lost: list[Case] = []
         run = self.run(overlay)
         for _ in range(_MOST_PRUNINGS):

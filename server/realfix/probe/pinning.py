@@ -1,6 +1,5 @@
 """Do the tests pin the fix?"""
 
-from collections import Counter
 from difflib import unified_diff
 
 from realfix.changes.change import Skipped
@@ -19,26 +18,33 @@ _WIDEST_LINE = 200
 
 
 def do_tests_pin_it(lab: Lab, places: Places) -> Facts:
+    survivors, untried = surviving_mutants(lab)
+    yield from (_survivor(mutant, lab.fix.text(mutant.path) or "") for mutant in survivors)
+    if untried:
+        yield Skipped(places.of_fix[0], untried)
+
+
+def surviving_mutants(lab: Lab) -> tuple[list[Mutant], str | None]:
+    """Also how many mutants were not tried, and why."""
     limit = lab.build.settings.mutants
     mutants = mutants_of(lab.fix) if limit else []
     passing = lab.now.having(Outcome.PASSED)
-    survivors: Counter[tuple[str, int]] = Counter()
+    survivors: list[Mutant] = []
     for tried, mutant in enumerate(mutants):
         untried = f"{len(mutants) - tried} of {len(mutants)} mutants"
         if tried == limit:
-            yield Skipped(places.of_fix[0], f"{untried}, over the limit of {limit}")
-            return
-        if survivors[mutant.path, mutant.line] == _MOST_SURVIVORS_A_LINE:
+            return survivors, f"{untried}, over the limit of {limit}"
+        on_its_line = sum((other.path, other.line) == (mutant.path, mutant.line) for other in survivors)
+        if on_its_line == _MOST_SURVIVORS_A_LINE:
             continue
         lab.announce(f"Mutant {tried + 1} of {min(limit, len(mutants))}")
         try:
             run = lab.run({mutant.path: mutant.text}, local=mutant.local)
         except OutOfTime:
-            yield Skipped(places.of_fix[0], f"{untried}, since the time budget ran out")
-            return
+            return survivors, f"{untried}, since the time budget ran out"
         if run.completed and all(run.outcome(case) == Outcome.PASSED for case in passing):
-            survivors[mutant.path, mutant.line] += 1
-            yield _survivor(mutant, lab.fix.text(mutant.path) or "")
+            survivors.append(mutant)
+    return survivors, None
 
 
 def _survivor(mutant: Mutant, text: str) -> Finding:

@@ -33,7 +33,7 @@ class OutOfTime(Exception):
 
 
 @dataclass(frozen=True)
-class Watcher:
+class Monitor:
     """How a front end follows a probe, and stops it."""
 
     announce: Callable[[str], None] = lambda step: None
@@ -43,9 +43,9 @@ class Watcher:
 class Processes:
     """`folder` is private and temporary. `close` removes it, and ends whatever still runs."""
 
-    def __init__(self, budget: float, watcher: Watcher) -> None:
+    def __init__(self, budget: float, monitor: Monitor) -> None:
         self._deadline = time.monotonic() + budget
-        self._watcher = watcher
+        self._monitor = monitor
         self._running: list[Popen[bytes]] = []
         self._adopted: set[int] = set()
         self._janitor = Popen(
@@ -65,7 +65,7 @@ class Processes:
         self.folder = Path(folder).resolve()
 
     def check(self) -> None:
-        if self._watcher.cancelled.is_set():
+        if self._monitor.cancelled.is_set():
             raise Cancelled
         if time.monotonic() > self._deadline:
             raise OutOfTime

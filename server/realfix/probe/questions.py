@@ -27,7 +27,7 @@ def does_it_pass(lab: Lab, places: Places) -> Facts:
     if not now.completed:
         return
     for case in now.having(Outcome.FAILED):
-        yield finding("failing-test", "error", places.of_test(case), f"`{case}` fails{_saying(now, case)}")
+        yield finding("failing-test", "error", places.of_test(case), f"`{case}` fails{saying(now, case)}")
     passed, skipped = len(now.having(Outcome.PASSED)), len(now.having(Outcome.SKIPPED))
     also = f", and {skipped} {'was' if skipped == 1 else 'were'} skipped" if skipped else ""
     if skipped == len(now.outcomes):
@@ -43,7 +43,7 @@ def does_it_pass(lab: Lab, places: Places) -> Facts:
 def flaky_tests(lab: Lab, places: Places) -> Facts:
     flaky = {case: run for run in lab.runs for case in run.having(Outcome.FLAKY)}
     for case, run in sorted(flaky.items()):
-        message = f"`{case}` is flaky: it both passed and failed on the same code{_saying(run, case)}"
+        message = f"`{case}` is flaky: it both passed and failed on the same code{saying(run, case)}"
         yield finding("flaky-test", "information", places.of_test(case), message)
 
 
@@ -90,7 +90,7 @@ def _red_to_green(red: dict[Case, Run], places: Places) -> Finding:
 def _how_red(run: Run, case: Case) -> str:
     if run.outcome(case) == Outcome.UNCOMPILED:
         return "does not compile without the fix."
-    return f"fails without the fix{_saying(run, case)}"
+    return f"fails without the fix{saying(run, case)}"
 
 
 def was_a_test_changed(lab: Lab, places: Places) -> Facts:
@@ -114,10 +114,10 @@ def was_a_test_changed(lab: Lab, places: Places) -> Facts:
     for case in mended:
         fate, place = _fate(lab, places, case)
         if fate and before.outcome(case) in _RED:
-            message = f"`{case}` fails before and after the fix, and was then {fate}{_saying(after, case)}"
+            message = f"`{case}` fails before and after the fix, and was then {fate}{saying(after, case)}"
             yield finding("test-changed-to-pass", "warning", place, message)
         elif fate and before.outcome(case) == Outcome.PASSED:
-            message = f"`{case}` passed before the fix, fails with it, and was {fate}{_saying(after, case)}"
+            message = f"`{case}` passed before the fix, fails with it, and was {fate}{saying(after, case)}"
             if fate == "disabled":  # that follows no behaviour, it hides one
                 yield finding("test-changed-to-pass", "warning", place, message)
             else:
@@ -147,11 +147,10 @@ def _fate(lab: Lab, places: Places, case: Case) -> tuple[str | None, Place]:
     return None, place  # the build files mended it
 
 
-def _saying(run: Run, case: Case) -> str:
+def saying(run: Run, case: Case) -> str:
     message = run.messages.get(case) or run.messages.get(Case(case.owner, ""))
     return f" (`{message}`)." if message else "."
 
 
 def _unanswered(places: Places, question: str, attempt: str, run: Run) -> Skipped:
-    cause = run.broken or "{}:{} does not compile: {}".format(*run.errors[0])
-    return Skipped(places.of_fix[0], f"{question}, since {attempt} gave no result: {cause}")
+    return Skipped(places.of_fix[0], f"{question}, since {attempt} gave no result: {run.cause}")

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+from realfix.report import code
+
 _METHOD = re.compile(r"([\w$]+)(?:[(\[{].*)?", re.DOTALL)
 _WHOLE_CLASS = ("initializationError", "classMethod", "executionError")
 _LONGEST_MESSAGE = 200
@@ -61,6 +63,11 @@ class Run:
     def completed(self) -> bool:
         return not (self.errors or self.broken)
 
+    @property
+    def cause(self) -> str:
+        """Why it was not completed."""
+        return self.broken or "{}:{} does not compile: {}".format(*self.errors[0])
+
     def add(self, case: Case, outcome: Outcome, message: str = "") -> None:
         self.outcomes[case] = max(outcome, self.outcomes.get(case, outcome))
         if message.strip() and outcome > Outcome.PASSED:
@@ -83,8 +90,7 @@ class Run:
 
 
 def one_line(message: str) -> str:
-    text = " ".join(message.replace("`", "'").split())
-    return text if len(text) <= _LONGEST_MESSAGE else f"{text[:_LONGEST_MESSAGE]}..."
+    return code(message, _LONGEST_MESSAGE).strip("`")
 
 
 def read_junit_reports(files: Iterable[Path]) -> Run:
@@ -92,7 +98,7 @@ def read_junit_reports(files: Iterable[Path]) -> Run:
     for file in files:
         try:
             cases = list(ElementTree.parse(file).iter("testcase"))
-        except ElementTree.ParseError as error:
+        except (ElementTree.ParseError, OSError, LookupError, ValueError) as error:
             run.broken = f"the report {file.name} cannot be read: {error}"
             continue
         for element in cases:

@@ -1,7 +1,7 @@
 """A probe, from the copy of the project to the facts in the report."""
 
-from collections.abc import Callable, Mapping
-from contextlib import closing
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -13,7 +13,7 @@ from realfix.probe.fix import Fix
 from realfix.probe.lab import Lab
 from realfix.probe.pinning import do_tests_pin_it
 from realfix.probe.places import Places
-from realfix.probe.processes import OutOfTime, Processes, Watcher
+from realfix.probe.processes import Monitor, OutOfTime, Processes
 from realfix.probe.questions import Facts, does_it_pass, flaky_tests, is_it_needed, was_a_test_changed
 from realfix.probe.results import Outcome, Run
 from realfix.probe.settings import ProbeSettings
@@ -46,27 +46,19 @@ class Observations:
 
 
 def probe(
-    change: Change, settings: ProbeSettings, watcher: Watcher, buffers: Mapping[str, str] | None = None
+    change: Change, settings: ProbeSettings, monitor: Monitor, buffers: Mapping[str, str] | None = None
 ) -> Observations:
     """Probes what is staged or, given `buffers`, the saved files with those texts over them.
 
-    This runs the project's code, and raises `Cancelled` once the watcher says so.
+    This runs the project's code, and raises `Cancelled` once the monitor says so.
     """
-    assert change.repository
-    project, _ = settings_for(change, settings.strict)
-    watcher.announce("Copying the project")
-    with closing(Processes(settings.budget, watcher)) as processes:
-        try:
-            fix = Fix(Checkout(change.repository, processes, buffers), project.is_test)
-        except OutOfTime as error:
-            raise RealfixError("the time budget ran out before the project was copied") from error
-        if not fix.paths:
+    with opened_lab(change, settings, monitor, buffers) as lab:
+        if not lab:
             return Observations()
-        texts = {path: fix.text(path) for path in fix.paths}
-        build, elsewhere = detect_build(fix, processes, settings)
-        fix.leave_out(elsewhere)
-        facts = _investigate(Lab(fix, build, watcher), Places(fix))
-    facts += [Skipped(path, "not probed: the build that was run does not hold it") for path in elsewhere]
+        fix = lab.fix
+        texts = {path: fix.text(path) for path in fix.paths + fix.left_out}
+        facts = _investigate(lab, Places(fix))
+    facts += [Skipped(path, "not probed: the build that was run does not hold it") for path in fix.left_out]
     return Observations(
         [fact for fact in facts if isinstance(fact, Finding)],
         [fact for fact in facts if isinstance(fact, Skipped)],
@@ -74,8 +66,37 @@ def probe(
     )
 
 
+@contextmanager
+def opened_lab(
+    change: Change,
+    settings: ProbeSettings,
+    monitor: Monitor,
+    buffers: Mapping[str, str] | None,
+    also: str | None = None,
+) -> Iterator[Lab | None]:
+    """A copy of the project, unless nothing in it has changed. The file `also` counts as changed."""
+    assert change.repository
+    project, _ = settings_for(change, settings.strict)
+    monitor.announce("Copying the project")
+    with closing(Processes(settings.budget, monitor)) as processes:
+        try:
+            checkout = Checkout(change.repository, processes, buffers)
+        except OutOfTime as error:
+            raise RealfixError("the time budget ran out before the project was copied") from error
+        if also:
+            if also not in checkout.paths:
+                raise RealfixError(f"git ignores {also}, so a probe does not copy it")
+            checkout.old.setdefault(also, checkout.read(also))
+        fix = Fix(checkout, project.is_test)
+        if not fix.paths:
+            yield None
+            return
+        build, elsewhere = detect_build(fix, processes, settings, also)
+        fix.leave_out(elsewhere)
+        yield Lab(fix, build, monitor)
+
+
 def _investigate(lab: Lab, places: Places) -> list[Finding | Skipped]:
-    lab.announce("Running the new tests on the new code")
     try:
         lab.run_new()
     except OutOfTime:

@@ -1,14 +1,14 @@
 """How a probe runs: a flag, else the `[probe]` table of realfix.toml, else the default."""
 
-import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
 from realfix.changes.change import Change
 from realfix.changes.snapshot import snapshot_of
 from realfix.conventions import SETTINGS_FILE
+from realfix.project_settings import settings_table
 from realfix_model.errors import RealfixError
 from realfix_model.java.source import decode
 
@@ -41,19 +41,18 @@ class ProbeSettings:
         text = decode(file.read_bytes()) if file.is_file() else None
         if flags.get("strict"):
             text = base.text(SETTINGS_FILE) if base else None
-        try:
-            table = tomllib.loads(text or "").get("probe", {})
-        except tomllib.TOMLDecodeError as error:
-            raise RealfixError(f"realfix.toml: {error}") from error
+        table = settings_table(text).get("probe", {})
         if not isinstance(table, dict):
-            raise RealfixError("realfix.toml: `probe` must be a table")
+            raise RealfixError(f"{SETTINGS_FILE}: `probe` must be a table")
         for key, value in table.items():
             if key not in _KEYS:
-                raise RealfixError(f"realfix.toml: [probe] has no key `{key}`, only {', '.join(_KEYS)}")
+                raise RealfixError(f"{SETTINGS_FILE}: [probe] has no key `{key}`, only {', '.join(_KEYS)}")
             kind, wording = _KEYS[key]
             if type(value) is not kind or (isinstance(value, int) and value < 0):
-                raise RealfixError(f"realfix.toml: `{key}` in [probe] must be {wording}")
-        given = {key: value for key, value in flags.items() if value is not None}
+                raise RealfixError(f"{SETTINGS_FILE}: `{key}` in [probe] must be {wording}")
+        given = {
+            key.name: flags[key.name] for key in fields(ProbeSettings) if flags.get(key.name) is not None
+        }
         settings = replace(ProbeSettings(), **table | given)
         if not settings.reports or Path(settings.reports).anchor or ".." in Path(settings.reports).parts:
             raise RealfixError(f"the reports must lie inside the project, not at `{settings.reports}`")
