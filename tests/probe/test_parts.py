@@ -27,8 +27,13 @@ def fix_of(before, after):
     return Fix(SimpleNamespace(old=old, paths=frozenset(before | after), read=(before | after).get), is_test)
 
 
+def mutants_between(old, new):
+    fix = fix_of({BASKET: old}, {BASKET: new})
+    return mutants_of(fix.parsed.production, fix.checkout.old, {BASKET: fix.checkout.read(BASKET)})
+
+
 def described(old, new):
-    return [(mutant.line, mutant.description) for mutant in mutants_of(fix_of({BASKET: old}, {BASKET: new}))]
+    return [(mutant.line, mutant.description) for mutant in mutants_between(old, new)]
 
 
 def test_only_changed_lines_are_mutated_and_each_gets_a_turn():
@@ -59,7 +64,7 @@ EXPRESSIONS = st.recursive(
 def test_a_mutant_parses_and_differs_on_its_own_line_only(expression, encoding, ending):
     old = BUGGY.replace("public class", "/* café */ public class").replace("\n", ending)
     new = old.replace("return 5", f"return f({expression})").encode(encoding)
-    for mutant in mutants_of(fix_of({BASKET: old.encode(encoding)}, {BASKET: new})):
+    for mutant in mutants_between(old.encode(encoding), new):
         pairs = enumerate(zip(new.split(b"\n"), mutant.text.split(b"\n"), strict=True), 1)
         assert [number for number, (before, after) in pairs if before != after] == [mutant.line] == [15]
         assert not lossless(mutant.text).broken

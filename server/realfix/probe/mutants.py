@@ -1,12 +1,12 @@
 """Small variations on the lines that a fix changed."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
-from realfix.probe.fix import Fix
+from realfix.probe.checkout import Overlay
 from realfix.probe.pruning import lossless
 from realfix.report import code
 from realfix_model.java.members import JavaFile
@@ -35,18 +35,18 @@ class Mutant:
     local: bool  # no other file's classes depend on the difference
 
 
-def mutants_of(fix: Fix) -> list[Mutant]:
-    """Every changed line gets a mutant before any gets its second."""
+def mutants_of(members: Iterable[MemberChange], old: Overlay, new: Overlay) -> list[Mutant]:
+    """`old` and `new` hold the members' files. Every changed line gets a mutant before any gets its second."""
     changes: dict[str, list[MemberChange]] = defaultdict(list)
-    for change in fix.parsed.production:
+    for change in members:
         if change.after:
             changes[change.file.path].append(change)
     reverts: list[Mutant] = []
     edits: list[Mutant] = []
-    for path, members in changes.items():
-        data = fix.checkout.read(path) or b""
-        reverts += _reverts(path, fix.checkout.old[path] or b"", data, members)
-        edits += _edits(path, data, {line for change in members for line in change.changed_lines})
+    for path, own in changes.items():
+        data = new[path] or b""
+        reverts += _reverts(path, old[path] or b"", data, own)
+        edits += _edits(path, data, {line for change in own for line in change.changed_lines})
     lines: dict[tuple[str, int], list[Mutant]] = defaultdict(list)
     # Reverting the only hunk gives the old code, which has been run.
     distinct = {

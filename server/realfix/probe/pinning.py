@@ -26,8 +26,9 @@ def do_tests_pin_it(lab: Lab, places: Places) -> Facts:
 
 def surviving_mutants(lab: Lab) -> tuple[list[Mutant], str | None]:
     """Also how many mutants were not tried, and why."""
-    limit = lab.build.settings.mutants
-    mutants = mutants_of(lab.fix) if limit else []
+    limit, fix = lab.build.settings.mutants, lab.fix
+    new = {path: fix.checkout.read(path) for path in fix.code}
+    mutants = mutants_of(fix.parsed.production, fix.checkout.old, new) if limit else []
     passing = lab.now.having(Outcome.PASSED)
     survivors: list[Mutant] = []
     for tried, mutant in enumerate(mutants):
