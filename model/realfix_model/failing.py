@@ -16,3 +16,6 @@ class Context(NamedTuple):
 
     owner: str
     tests: tuple[FailingTest, ...]
+
+
+NO_CONTEXT = Context("", ())

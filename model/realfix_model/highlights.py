@@ -8,14 +8,13 @@ from typing import Literal, NamedTuple
 from realfix_model.java.diff import TreeDiff
 from realfix_model.java.pairing import MemberChange
 from realfix_model.java.tree import Node, without
-from realfix_model.model import Model
+from realfix_model.model import Model, as_seen, input_of_seen
 
 _MOST_SHOWN = 3
 _LEAST_SHIFT = 0.01
 _MOST_TRIED = 30
 # Each try diffs the member again, so a huge one gets fewer.
 _NODES_IN_ALL_TRIES = 100_000
-_NO_EVIDENCE = 0.5
 
 Side = Literal["before", "after"]
 
@@ -28,22 +27,26 @@ class Highlight(NamedTuple):
 
 def highlights(model: Model, change: MemberChange) -> list[Highlight]:
     """The few lines that matter most, strongest first. The lines nearest the edit are tried."""
-    diff = change.diff
-    risk = model.patch_risk(model.embed([diff]))
+    config = model.manifest.config
+
+    def risk_of(diff: TreeDiff) -> float:
+        return model.patch_risk(model.encode([input_of_seen(diff, config)]))
+
+    diff = as_seen(change.diff, config)
+    risk = risk_of(diff)
     tries = min(_MOST_TRIED, _NODES_IN_ALL_TRIES // (len(diff.old_nodes) + len(diff.new_nodes)))
     found = []
-    for _, side, line, leaves in nsmallest(tries, _lines(change), key=lambda candidate: candidate[:3]):
+    for _, side, line, leaves in nsmallest(tries, _lines(change, diff), key=lambda candidate: candidate[:3]):
         hidden = {*leaves, *(diff.partner[leaf] for leaf in leaves if leaf in diff.partner)}
         rest = TreeDiff(*(without(root, hidden) if root else None for root in (diff.before, diff.after)))
-        remaining = model.patch_risk(model.embed([rest])) if rest.edited else _NO_EVIDENCE
-        found.append(Highlight(side, line, round(risk - remaining, 4)))
+        found.append(Highlight(side, line, round(risk - risk_of(rest), 4)))
     found.sort(key=lambda highlight: -abs(highlight.shift))
     return [highlight for highlight in found[:_MOST_SHOWN] if abs(highlight.shift) >= _LEAST_SHIFT]
 
 
-def _lines(change: MemberChange) -> Iterator[tuple[int, Side, int, list[Node]]]:
+def _lines(change: MemberChange, diff: TreeDiff) -> Iterator[tuple[int, Side, int, list[Node]]]:
     """Each line of the new text and each with deleted code: its distance from the edit, and its leaves."""
-    sides: dict[Side, list[Node]] = {"before": change.diff.deleted, "after": change.diff.new_nodes}
+    sides: dict[Side, list[Node]] = {"before": diff.deleted, "after": diff.new_nodes}
     for (side, nodes), member in zip(sides.items(), (change.before, change.after), strict=True):
         leaves: dict[int, list[Node]] = defaultdict(list)
         for node in nodes:

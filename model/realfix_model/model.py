@@ -8,14 +8,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from realfix_model.cache.bags import Bags, member_bags
+from realfix_model.cache.bags import Bag, Bags, member_bags
 from realfix_model.cache.manifest import SHIPPED, Calibration, Config, Manifest
 from realfix_model.cache.runtime import Floats, Runtime, open_runtime
 from realfix_model.facts.context import context_facts
+from realfix_model.facts.edit import Edit
 from realfix_model.facts.scorers import FactScorers
 from realfix_model.facts.table import FactTable, damped, facts_of
-from realfix_model.failing import Context
+from realfix_model.failing import NO_CONTEXT, Context
+from realfix_model.java.canonical.forms import canonical_diff
 from realfix_model.java.diff import TreeDiff
+from realfix_model.risk import NO_EVIDENCE
 
 
 class Input(NamedTuple):
@@ -31,12 +34,27 @@ class Score(NamedTuple):
     marked: bool  # worth raising unasked
 
 
-def input_of(diff: TreeDiff, config: Config) -> Input:
-    return Input(member_bags(diff, config), facts_of(diff))
+# A change of spelling alone, which is no evidence either way.
+UNCHANGED = Input([Bag((), (), ())] * 3, {})
+
+
+def as_seen(diff: TreeDiff, config: Config) -> TreeDiff:
+    return canonical_diff(diff.before, diff.after) if config.normalises else diff
+
+
+def input_of(diff: TreeDiff, config: Config, context: Context = NO_CONTEXT) -> Input:
+    return input_of_seen(as_seen(diff, config), config, context)
+
+
+def input_of_seen(diff: TreeDiff, config: Config, context: Context = NO_CONTEXT) -> Input:
+    if not diff.differs:
+        return UNCHANGED
+    edit = Edit(diff)
+    return Input(member_bags(diff, config), facts_of(edit), context_facts(edit, context))
 
 
 def in_context(member: Input, diff: TreeDiff, context: Context) -> Input:
-    return member._replace(context=context_facts(diff, context))
+    return member._replace(context=context_facts(Edit(diff), context))
 
 
 def squashed(logits: Floats, limit: float) -> NDArray[np.float64]:
@@ -46,7 +64,9 @@ def squashed(logits: Floats, limit: float) -> NDArray[np.float64]:
 
 def risks_of(logits: Floats, calibration: Calibration) -> list[float]:
     log_odds = calibration.slope * squashed(logits, calibration.limit) + calibration.intercept
-    return [round(float(risk), 4) for risk in (1 + np.tanh(log_odds / 2)) / 2]
+    # Only a patch with nothing to judge has a logit of exactly 0.
+    risks = np.where(logits == 0, NO_EVIDENCE, (1 + np.tanh(log_odds / 2)) / 2)
+    return [round(float(risk), 4) for risk in risks]
 
 
 def patch_vector(members: Sequence[Floats] | Floats) -> Floats:
@@ -55,7 +75,10 @@ def patch_vector(members: Sequence[Floats] | Floats) -> Floats:
 
 
 class Model:
-    """A member's vector is the network's, its facts, its context's score, and 1. A patch's is their sum."""
+    """A member's vector is the network's, its facts, its context's score, and 1. A patch's is their sum.
+
+    An `UNCHANGED` member's is zero.
+    """
 
     def __init__(self, manifest: Manifest, runtime: Runtime, scorers: FactScorers) -> None:
         self.manifest = manifest
@@ -73,15 +96,17 @@ class Model:
         return Model(manifest, open_runtime(folder, manifest, device, expected_members), scorers)
 
     def embed(self, diffs: Sequence[TreeDiff], contexts: Sequence[Context] = ()) -> Floats:
-        members = [input_of(diff, self.manifest.config) for diff in diffs]
-        return self.encode(list(map(in_context, members, diffs, contexts)) if contexts else members)
+        paired = zip(diffs, contexts or [NO_CONTEXT] * len(diffs), strict=True)
+        return self.encode([input_of(diff, self.manifest.config, context) for diff, context in paired])
 
     def encode(self, members: Sequence[Input]) -> Floats:
         bags, facts, contexts = zip(*members, strict=True)
         context = self.scorers.context.scores(self._context_table.rows(contexts))
-        return np.column_stack(
+        vectors = np.column_stack(
             [self.runtime.encode(bags), self._table.rows(facts), context, np.ones_like(context)]
         )
+        vectors[[not known for known in facts]] = 0
+        return vectors
 
     def facts(self, vectors: Floats) -> Floats:
         return damped(vectors[:, self._facts_start : -2])
@@ -94,11 +119,11 @@ class Model:
             * self.runtime.classify(vectors[:, : self._facts_start]),
             "ranker": np.float32(config.ranker_weight) * self.scorers.ranker.scores(facts),
             "forest": self.scorers.forest.logits(facts),
-            "context": np.float32(config.context_weight) * vectors[:, -2] / vectors[:, -1],
+            "context": np.float32(config.context_weight) * vectors[:, -2] / vectors[:, -1].clip(1),
         }
 
     def logits(self, vectors: Floats) -> Floats:
-        logits: Floats = np.sum(list(self.parts(vectors).values()), axis=0)
+        logits: Floats = np.sum(list(self.parts(vectors).values()), axis=0) * vectors[:, -1].clip(0, 1)
         return logits
 
     def risks(self, vectors: Floats) -> list[float]:

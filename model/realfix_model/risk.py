@@ -3,6 +3,7 @@
 from typing import Literal
 
 LOW_BELOW = 0.4
+NO_EVIDENCE = 0.5
 HIGH_FROM = 0.6
 
 Band = Literal["low", "unclear", "high"]

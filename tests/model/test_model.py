@@ -14,6 +14,7 @@ from java_programs import method_pairs
 from realfix_model.cache.manifest import SHIPPED
 from realfix_model.cache.paths import MAX_HEIGHT, MAX_WIDTH, three_trees
 from realfix_model.cache.torch_runtime import TorchRuntime
+from realfix_model.facts.edit import Edit
 from realfix_model.facts.table import facts_of
 from realfix_model.highlights import highlights
 from realfix_model.java.members import JavaFile
@@ -87,8 +88,8 @@ def test_a_risk_does_not_depend_on_the_run(shop):
 )
 def test_facts_name_the_edit(before, after, fact):
     old, new = (f"int m(int a) {{ {body} }}" for body in (before, after))
-    assert facts_of(diff_snippets(old, new))[fact] == 1
-    assert fact not in facts_of(diff_snippets(new, old))
+    assert facts_of(Edit(diff_snippets(old, new)))[fact] == 1
+    assert fact not in facts_of(Edit(diff_snippets(new, old)))
 
 
 def test_a_flattened_forest_predicts_what_was_grown():

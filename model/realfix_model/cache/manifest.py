@@ -17,11 +17,15 @@ FACT_SCORERS = "facts.safetensors"
 INT8_ENCODER = "encoder.int8.onnx"
 INT8_CLASSIFIER = "classifier.int8.onnx"
 
+# How a model was made whose manifest lacks these keys.
+_WHERE_UNSAID = {"normalises": False, "contrastive_steps": 0}
+
 
 @dataclass(frozen=True)
 class Config:
     """What the model sees, its sizes, and how it is trained. The defaults are the shipped model's."""
 
+    normalises: bool = True  # reads the canonical form of each tree
     paths_in_a_subtree: int = 24
     paths_in_the_context: int = 6
     marks_edits: bool = True  # and hides the names of variables and types, which only tell the bug
@@ -37,6 +41,7 @@ class Config:
     paths_drawn: int = 8  # from each tree, at each step
     learning_rate: float = 2e-3
     steps: int = 500
+    contrastive_steps: int = 0
     trees: int = 300
     ranker_weight: float = 6.0  # beside the forest's logit
     context_weight: float = 10.0
@@ -96,7 +101,7 @@ class Manifest:
                 )
             calibration = Calibration(**{key: float(value) for key, value in content["calibration"].items()})
             reliability = [ReliabilityBin(*row) for row in content["reliability"]]
-            parsed = {"config": Config(**content["config"]), "calibration": calibration}
+            parsed = {"config": Config(**_WHERE_UNSAID | content["config"]), "calibration": calibration}
             return Manifest(**content | parsed | {"reliability": reliability})
         except OSError as error:
             raise broken_folder(folder, f"{MANIFEST}: {error.strerror}") from error

@@ -13,6 +13,7 @@ from realfix_model.cache.paths import subtree_paths
 from realfix_model.evaluation.metrics import f1, table
 from realfix_model.evaluation.published import PUBLISHED, published_input, random_folds
 from realfix_model.evaluation.setup import Setup, made_by_tools
+from realfix_model.failing import Context
 from realfix_model.java.diff import TreeDiff
 from realfix_model.model import Input
 from realfix_model.training.examples import Reader, corpus_records, examples_of, folds_of, labels_of
@@ -20,26 +21,29 @@ from realfix_model.training.examples import Reader, corpus_records, examples_of,
 _NO_PATHS = Bag((), (), ())
 
 
-def _no_context(diff: TreeDiff) -> Input:
-    return Input([*published_input(diff).bags[:2], _NO_PATHS], {})
+def _no_context(diff: TreeDiff, context: Context) -> Input:
+    return Input([*published_input(diff, context).bags[:2], _NO_PATHS], {})
 
 
-def _whole_members(diff: TreeDiff) -> Input:
+def _whole_members(diff: TreeDiff, context: Context) -> Input:
     trees = (subtree_paths(root, diff, PUBLISHED.paths_in_a_subtree) for root in (diff.before, diff.after))
     return Input([*(bag_of(paths, diff, PUBLISHED) for paths in trees), _NO_PATHS], {})
 
 
-def _whole_tokens(diff: TreeDiff) -> Input:
+def _whole_tokens(diff: TreeDiff, context: Context) -> Input:
     def whole(leaves: Sequence[str]) -> list[str]:
         return [leaf.replace(" ", "_") for leaf in leaves]
 
     return Input(
-        [Bag(whole(bag.firsts), bag.paths, whole(bag.lasts)) for bag in published_input(diff).bags], {}
+        [Bag(whole(bag.firsts), bag.paths, whole(bag.lasts)) for bag in published_input(diff, context).bags],
+        {},
     )
 
 
-def _leaves_only(diff: TreeDiff) -> Input:
-    return Input([bag._replace(paths=["path"] * len(bag.paths)) for bag in published_input(diff).bags], {})
+def _leaves_only(diff: TreeDiff, context: Context) -> Input:
+    return Input(
+        [bag._replace(paths=["path"] * len(bag.paths)) for bag in published_input(diff, context).bags], {}
+    )
 
 
 class _NoLstm(Encoder):

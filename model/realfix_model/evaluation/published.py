@@ -13,6 +13,7 @@ from realfix_model.cache.features import Vocabulary
 from realfix_model.cache.manifest import Config
 from realfix_model.cache.network import Encoder
 from realfix_model.cache.runtime import Floats
+from realfix_model.failing import Context
 from realfix_model.java.diff import TreeDiff
 from realfix_model.model import Input
 from realfix_model.progress import silent
@@ -22,6 +23,7 @@ from realfix_model.training.fit import fit, membership, new_manifest, new_networ
 Folds = NDArray[np.int64]
 
 PUBLISHED = Config(
+    normalises=False,
     paths_in_a_subtree=200,
     paths_in_the_context=200,
     marks_edits=False,
@@ -37,7 +39,7 @@ PUBLISHED = Config(
 )
 
 
-def published_input(diff: TreeDiff) -> Input:
+def published_input(diff: TreeDiff, context: Context) -> Input:
     return Input(member_bags(diff, PUBLISHED), {})
 
 

@@ -3,11 +3,10 @@
 from difflib import SequenceMatcher
 from itertools import islice
 
-from realfix_model.facts.edit import Edit, Facts, is_statement, kind_of, share
+from realfix_model.facts.edit import ENCLOSING_LEVELS, Edit, Facts, is_statement, kind_of, share
 from realfix_model.java.tree import Node
 from realfix_model.java.words import sort_of
 
-_ENCLOSING_LEVELS = 30
 _MOST_PLACES = 50
 
 
@@ -23,7 +22,7 @@ def action_facts(edit: Edit) -> Facts:
             yield f"{sign}subtree in {_role(node)}", 1
         for name, count in (version.types - other.types).items():
             yield f"{sign}net {name}", count
-        surplus = version.words - other.words
+        surplus = edit.surplus[sign]
         yield f"{sign}words", surplus.total()
         yield f"{sign}unshared words", sum(word not in other.words for word in surplus)
         for (sort, label), count in surplus.items():
@@ -32,7 +31,7 @@ def action_facts(edit: Edit) -> Facts:
                 yield f"{sign}unshared {sort}", 1
             if sort == "number":
                 yield f"{sign}number {label if label in ('0', '1', '2') else 'other'}", count
-    gained, lost = ((version.words - other.words).total() for _, version, other in edit.sides)
+    gained, lost = (surplus.total() for surplus in edit.surplus.values())
     yield "growth", gained - lost
     yield "gained share", share(gained + 0.5, gained + lost + 1)
     yield "updates", len(diff.updated)
@@ -69,7 +68,7 @@ def _place_facts(edit: Edit) -> Facts:
     within: set[str] = set()
     depth = 0
     for place in places:
-        chain = [place, *islice(place.ancestors(), _ENCLOSING_LEVELS)]
+        chain = [place, *islice(place.ancestors(), ENCLOSING_LEVELS)]
         statements.add(next((node for node in chain if is_statement(node) or node.type == "block"), place))
         within.update(
             _role(node) for node in chain if node.parent and (is_statement(node.parent) or node is place)

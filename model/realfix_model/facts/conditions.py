@@ -2,21 +2,11 @@
 
 from collections.abc import Iterator
 
-from realfix_model.facts.edit import (
-    EXITS,
-    Edit,
-    Facts,
-    Version,
-    bare,
-    kind_of,
-    operator_of,
-    share,
-    variables_in,
-)
+from realfix_model.facts.edit import Edit, Facts, Version, kind_of, share, variables_in
+from realfix_model.java.syntax import EXITS, OPPOSITES, bare, operator_of
 from realfix_model.java.tree import Node
 from realfix_model.java.words import CONSTANTS
 
-_COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
 _MOST_CONDITIONS = 20
 _NODES_AFTER_A_GUARD = 60
 
@@ -79,7 +69,7 @@ def _tests(condition: Node) -> list[Node]:
 
 def _shape(test: Node) -> str:
     operator = operator_of(test)
-    if operator not in _COMPARISONS or len(test.children) != 3:
+    if operator not in OPPOSITES or len(test.children) != 3:
         return kind_of(test)
     left, right = bare(test.children[0]), bare(test.children[2])
     if left.hash == right.hash or (left.type in CONSTANTS and right.type in CONSTANTS):

@@ -9,7 +9,6 @@ from functools import lru_cache
 
 from realfix_model.facts.edit import Edit, Facts, share
 from realfix_model.failing import Context, FailingTest
-from realfix_model.java.diff import TreeDiff
 
 _MOST_TESTS = 10
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -26,10 +25,10 @@ _FAILURES = {
 }
 
 
-def context_facts(diff: TreeDiff, context: Context) -> dict[str, float]:
+def context_facts(edit: Edit, context: Context) -> dict[str, float]:
     if not context.tests:
         return {}
-    edit, tests = Edit(diff), _summary(context.tests)
+    tests = _summary(context.tests)
     facts = dict(_closeness(edit, context.owner, tests))
     if tests.sources:
         facts.update(_source_facts(edit, context.owner, tests))
@@ -78,7 +77,7 @@ def _source_facts(edit: Edit, owner: str, tests: _Tests) -> Facts:
         yield "test uses the class", owner.partition(".")[0] in tests.sources
     for sign, words in _edit_words(edit).items():
         yield f"{sign}words in the test", share(len(words & tests.source_words), len(words) + 1)
-    gained = edit.new.words - edit.old.words
+    gained = edit.surplus["+"]
     literals = {text for sort, text in gained if sort in ("number", "string", "character")} - {"0", "1"}
     yield "+literal of the test", any(literal in tests.sources for literal in literals)
 
@@ -92,7 +91,7 @@ def _failure_facts(edit: Edit, tests: _Tests) -> Facts:
     yield "message in the member", _overlap(tests.message_words, _member_words(edit))
     for sign, words in _edit_words(edit).items():
         yield f"{sign}words in the message", bool(words & tests.message_words)
-    gained = {text for _, text in edit.new.words - edit.old.words}
+    gained = {text for _, text in edit.surplus["+"]}
     added = edit.new.types - edit.old.types
     wants_throw = fails["no exception"] or "catch" in tests.sources
     for remedy, given, called_for in (
@@ -115,10 +114,8 @@ def _name(edit: Edit) -> str:
 
 def _edit_words(edit: Edit) -> dict[str, set[str]]:
     return {
-        sign: _words(
-            " ".join(text for sort, text in side.words - other.words if sort not in ("other", "modifier"))
-        )
-        for sign, side, other in edit.sides
+        sign: _words(" ".join(text for sort, text in surplus if sort not in ("other", "modifier")))
+        for sign, surplus in edit.surplus.items()
     }
 
 

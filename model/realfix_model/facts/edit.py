@@ -5,13 +5,21 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from realfix_model.java.diff import TreeDiff
+from realfix_model.java.syntax import EXITS, operator_of
 from realfix_model.java.tree import Node
 from realfix_model.java.words import sort_of
 
 Fact = tuple[str, float]
 Facts = Iterator[Fact]
 
-EXITS = frozenset({"return_statement", "throw_statement", "break_statement", "continue_statement"})
+ENCLOSING_LEVELS = 30
+_KINDS_OF_STATEMENT = (
+    "assert break continue do enhanced_for expression for if labeled return synchronized throw try "
+    "try_with_resources while yield"
+)
+_STATEMENTS = frozenset(
+    {"local_variable_declaration", *(f"{kind}_statement" for kind in _KINDS_OF_STATEMENT.split())}
+)
 
 
 class Version:
@@ -42,6 +50,8 @@ class Edit:
         self.diff = diff
         self.old = Version(diff.old_nodes, diff)
         self.new = Version(diff.new_nodes, diff)
+        # The words that each version has more of than the other.
+        self.surplus = {sign: version.words - other.words for sign, version, other in self.sides}
 
     @property
     def sides(self) -> tuple[tuple[str, Version, Version], ...]:
@@ -58,20 +68,8 @@ def kind_of(node: Node) -> str:
     return node.type if node.children or node.type in EXITS else sort_of(node)
 
 
-def operator_of(node: Node) -> str:
-    operator = node.child("operator")
-    return operator.label if operator else ""
-
-
-def bare(node: Node) -> Node:
-    """An expression without its parentheses, or a statement without its braces."""
-    while node.type in ("parenthesized_expression", "block") and len(node.children) == 1:
-        node = node.children[0]
-    return node
-
-
 def is_statement(node: Node) -> bool:
-    return node.type.endswith("_statement") or node.type == "local_variable_declaration"
+    return node.type in _STATEMENTS
 
 
 def variables_in(nodes: Iterable[Node]) -> set[str]:

@@ -6,7 +6,8 @@ from difflib import SequenceMatcher
 from itertools import islice
 from os.path import commonprefix
 
-from realfix_model.facts.edit import EXITS, Edit, Facts, is_statement, share
+from realfix_model.facts.edit import ENCLOSING_LEVELS, Edit, Facts, is_statement, share
+from realfix_model.java.syntax import EXITS, WRITES
 from realfix_model.java.tree import Node
 from realfix_model.java.words import NUMBERS, sort_of
 
@@ -16,11 +17,10 @@ _GAINS = {
     "exits": EXITS,
     "branches": ("if_statement", "ternary_expression", "&&", "||"),
     "calls": ("method_invocation",),
-    "writes": ("assignment_expression", "update_expression"),
+    "writes": WRITES,
 }
 _MOST_TOKENS_ALIGNED = 600
 _MOST_PLACES = 20
-_ENCLOSING_LEVELS = 30
 _SIMPLE_STATEMENT_HEIGHT = 6
 _SOON = 25
 
@@ -59,8 +59,8 @@ def _hunks(edit: Edit) -> Facts:
 
 def _word_balance(edit: Edit) -> Facts:
     sorts = {}
-    for sign, version, other in edit.sides:
-        surplus = version.words - other.words
+    for sign, _, other in edit.sides:
+        surplus = edit.surplus[sign]
         sorts[sign] = {sort for sort, _ in surplus}
         yield f"{sign}nothing", not surplus
         yield f"{sign}no name", not sorts[sign] & _NAMES
@@ -108,7 +108,7 @@ def _new_leaves(edit: Edit) -> Facts:
 def _reach(edit: Edit) -> Facts:
     governed = skipped = statement_size = 0
     for place in [*edit.new.own_roots, *edit.diff.updated][:_MOST_PLACES]:
-        for node in (place, *islice(place.ancestors(), _ENCLOSING_LEVELS)):
+        for node in (place, *islice(place.ancestors(), ENCLOSING_LEVELS)):
             if node.field == "condition" and node.parent:
                 governed = max(governed, node.parent.size - node.size)
             if is_statement(node):

@@ -2,10 +2,9 @@
 
 from collections import Counter
 
-from realfix_model.facts.edit import Edit, Facts, Version, bare
+from realfix_model.facts.edit import Edit, Facts, Version
+from realfix_model.java.syntax import WRITES, bare
 from realfix_model.java.words import CONSTANTS, sort_of
-
-_WRITERS = frozenset({"assignment_expression", "update_expression"})
 
 
 class _Variables:
@@ -22,7 +21,7 @@ class _Variables:
                 declared = self.parameters if leaf.parent.type == "formal_parameter" else self.locals
                 if leaf.parent.parent:  # not the member's own name
                     declared.add(leaf.label)
-            elif target.parent and target.parent.type in _WRITERS and target.field != "right":
+            elif target.parent and target.parent.type in WRITES and target.field != "right":
                 self.writes[leaf.label] += 1
             else:
                 self.reads[leaf.label] += 1

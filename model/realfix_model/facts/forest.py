@@ -44,10 +44,10 @@ class Forest:
         walks = np.arange(len(leaves))
         nodes, starts, values = leaves.copy(), walks // len(self.roots) * rows.shape[1], rows.ravel()
         while len(walks):
-            right = self.right[nodes]
+            right = self.right.take(nodes)
             if not right.all():
                 leaves[walks] = nodes
                 going = right.nonzero()[0]
                 walks, nodes, starts, right = walks[going], nodes[going], starts[going], right[going]
-            nodes += np.where(values[starts + self.fact[nodes]] > self.value[nodes], right, 1)
+            nodes += np.where(values.take(starts + self.fact.take(nodes)) > self.value.take(nodes), right, 1)
         return leaves.reshape(len(rows), len(self.roots))

@@ -22,8 +22,7 @@ def member_facts(edit: Edit) -> Facts:
 
 
 def word_facts(edit: Edit) -> Facts:
-    for sign, version, other in edit.sides:
-        surplus = version.words - other.words
+    for sign, surplus in edit.surplus.items():
         words = {
             word
             for sort, label in surplus

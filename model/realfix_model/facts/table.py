@@ -14,7 +14,6 @@ from realfix_model.facts.edit import Edit
 from realfix_model.facts.extent import extent_facts
 from realfix_model.facts.flow import flow_facts
 from realfix_model.facts.member import member_facts, word_facts
-from realfix_model.java.diff import TreeDiff
 
 _KINDS = {
     "action": action_facts,
@@ -27,8 +26,7 @@ _KINDS = {
 }
 
 
-def facts_of(diff: TreeDiff) -> dict[str, float]:
-    edit = Edit(diff)
+def facts_of(edit: Edit) -> dict[str, float]:
     facts: dict[str, float] = defaultdict(float)
     for kind, find in _KINDS.items():
         for name, value in find(edit):

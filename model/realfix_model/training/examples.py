@@ -4,13 +4,15 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from realfix_model.errors import RealfixError
+from realfix_model.failing import Context
 from realfix_model.java.diff import TreeDiff
-from realfix_model.model import Input, in_context
+from realfix_model.model import Input
 from realfix_model.records import Record, changed_diffs, read_records
 
 FOLDS = 5
@@ -18,8 +20,11 @@ FOLDS = 5
 _JUDGED_FILES = ("cache-small", "apr-more", "llm-patches")
 _SAME_BUG = {"Closure-63": "Closure-62"}
 
-Reader = Callable[[TreeDiff], Input]
 Mask = NDArray[np.bool_]
+
+
+class Reader(Protocol):
+    def __call__(self, diff: TreeDiff, *, context: Context) -> Input: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +57,7 @@ def examples_of(records: Iterable[Record], read: Reader) -> list[Example]:
     """Records whose code does not change are left out."""
     examples = []
     for record in records:
-        if members := [in_context(read(diff), diff, context) for diff, context in changed_diffs(record)]:
+        if members := [read(diff, context=context) for diff, context in changed_diffs(record)]:
             examples.append(
                 Example(members, {key: record[key] for key in record.keys() - {"changes", "failing_tests"}})
             )

@@ -1,1 +1,1 @@
-"""Other spellings of a member that keep its meaning, and the canonical form that they share."""
+"""Other spellings of a member that keep its meaning."""

@@ -3,17 +3,14 @@
 from collections.abc import Iterator
 
 from realfix_model.java.rewrites.code import Code, Replacements
-from realfix_model.java.rewrites.meaning import is_plain_target
-from realfix_model.java.rewrites.syntax import (
+from realfix_model.java.syntax import (
     SEQUENCES,
-    assignment_in,
     bare,
     binds_patterns,
+    delivery_of,
     following,
     has_modifier,
-    operator_of,
     part,
-    parts,
 )
 from realfix_model.java.tree import Node
 
@@ -64,19 +61,6 @@ def if_to_conditional(code: Code) -> Iterator[Replacements]:
         ):
             choice = f"{code.operand(condition)} ? {code.operand(yes)} : {code.operand(no)}"
             yield {node: f"{_start(code, sink)} {choice};"} | dict.fromkeys(absorbed, "")
-
-
-def delivery_of(statement: Node) -> tuple[Node, Node] | None:
-    """Where a statement puts a value, and that value, if it does nothing else."""
-    if statement.type == "return_statement" and statement.children:
-        return statement, bare(statement.children[0])
-    if assignment := assignment_in(statement):
-        target, _, value = assignment.children
-        return (target, bare(value)) if operator_of(assignment) == "=" and is_plain_target(target) else None
-    declarators = parts(statement, "declarator")
-    if len(declarators) == 1 and (initial := declarators[0].child("value")):
-        return declarators[0], bare(initial)
-    return None
 
 
 def _start(code: Code, sink: Node) -> str:

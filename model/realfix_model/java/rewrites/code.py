@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count
 
 from realfix_model.java.members import Member
-from realfix_model.java.rewrites.meaning import Meaning
-from realfix_model.java.rewrites.syntax import OPPOSITES, SEQUENCES, bare, names_in, operator_of
+from realfix_model.java.semantics.meaning import Meaning
+from realfix_model.java.syntax import OPPOSITES, SEQUENCES, bare, names_in, operator_of
 from realfix_model.java.tree import Node
 
 _ABSTRACT_NAME = re.compile(r"VAR_\d+")
@@ -29,7 +29,8 @@ class Code(Meaning):
         return (node for node in self.root.walk() if node.type in types)
 
     def text(self, node: Node, replacements: Replacements | None = None) -> str:
-        pieces, start = [], node.start
+        pieces: list[str] = []
+        start = node.start
         for inner, text in sorted((replacements or {}).items(), key=lambda item: item[0].start):
             pieces += self._between(start, inner.start), text
             start = inner.end

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from realfix_model.java.rewrites.code import Code, Replacements
-from realfix_model.java.rewrites.syntax import (
+from realfix_model.java.syntax import (
     LOOPS,
     WRITES,
     bare,
     binds_patterns,
     continues_of,
     declared_by,
+    declares_type,
     following,
     names_in,
     part,
@@ -35,7 +36,7 @@ def _as_while(code: Code, loop: Node) -> str | None:
     if updates and (any(continues_of(loop)) or not code.surely_completes(body)):
         return None
     inside = statements_of(body)
-    if declared_by(*inside) & names_in(*updates):
+    if declared_by(*inside) & names_in(*updates) or any(map(declares_type, inside)):
         inside = [body]
     condition = loop.child("condition")
     rounds = " ".join([*map(code.text, inside), *(f"{code.text(update)};" for update in updates)])
@@ -53,10 +54,7 @@ def _as_for(code: Code, loop: Node) -> str:
     if body.type == "block" and body.children and not any(continues_of(loop)) and not binds_patterns(loop):
         *rest, last = body.children
         is_step = last.type == "expression_statement" and last.children[0].type in WRITES
-        declares_type = any(
-            statement.type.endswith("_declaration") and not declared_by(statement) for statement in rest
-        )
-        if is_step and not declares_type and not declared_by(*rest) & names_in(last):
+        if is_step and not any(map(declares_type, rest)) and not declared_by(*rest) & names_in(last):
             return f"{head} {code.text(last.children[0])}) {code.text(body, {last: ''})}"
     return f"{head}) {code.text(body)}"
 

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from random import Random
 
 from realfix_model.java.rewrites.code import Code, Replacements, in_place_of, within
-from realfix_model.java.rewrites.meaning import is_movable
-from realfix_model.java.rewrites.scope import Local, write_of
-from realfix_model.java.rewrites.static_types import PRIMITIVE
-from realfix_model.java.rewrites.syntax import SEQUENCES, declared_by, names_in, operator_of
+from realfix_model.java.semantics.scope import Local, write_of
+from realfix_model.java.semantics.static_types import PRIMITIVE
+from realfix_model.java.syntax import DUALS, SEQUENCES, declared_by, names_in, operator_of
 from realfix_model.java.tree import Node
 
 _NAMES = (
@@ -16,7 +15,6 @@ _NAMES = (
 )  # fmt: skip
 _DIVISIBLE = ("expression_statement", "return_statement", "throw_statement", "local_variable_declaration")
 _NAME_IT_ALREADY = ("variable_declarator", "assignment_expression")
-_DUALS = {"=": "=", "&=": "|=", "|=": "&="}
 
 
 def rename_locals(code: Code, random: Random) -> Replacements:
@@ -43,7 +41,7 @@ def _inverted(code: Code, flag: Local) -> Replacements | None:
             reads[use.parent] = use.label
         elif not write_of(use):
             reads[use] = f"!{use.label}"
-    stores = [write for write in flag.writes if operator_of(write) in _DUALS]
+    stores = [write for write in flag.writes if operator_of(write) != "^="]
     values = [write.children[2] for write in stores]
     if initial := (flag.name.parent or flag.name).child("value"):
         values.append(initial)
@@ -53,7 +51,7 @@ def _inverted(code: Code, flag: Local) -> Replacements | None:
     return (
         {read: text for read, text in reads.items() if not any(value.holds(read) for value in values)}
         | {value: code.negated(value, within(value, reads)) for value in values}
-        | {write.children[1]: _DUALS[operator_of(write)] for write in stores}
+        | {write.children[1]: DUALS.get(operator_of(write), "=") for write in stores}
     )
 
 
@@ -71,8 +69,7 @@ def divide_infix(code: Code) -> Iterator[Replacements]:
         holder = statement.parent.type
         if (
             (holder in SEQUENCES or (holder != "switch_rule" and not declared_by(statement)))
-            and code.runs_first(inner, statement)
-            and is_movable(inner)
+            and code.runs_first(inner, inner, statement)
             and not code.may_be_constant(inner)
             and not declared_by(statement) & names_in(inner)
         ):

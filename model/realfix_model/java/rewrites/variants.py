@@ -7,9 +7,9 @@ from random import Random
 from realfix_model.java.rewrites.branches import conditional_to_if, if_to_conditional, reverse_if_else
 from realfix_model.java.rewrites.code import Code, Replacements, Rewrite
 from realfix_model.java.rewrites.loops import continue_to_else, exchange_loops
-from realfix_model.java.rewrites.syntax import lacks_body
 from realfix_model.java.rewrites.variables import divide_infix, exchange_boolean, rename_locals
 from realfix_model.java.snippets import parse_member
+from realfix_model.java.syntax import is_misread_sum, lacks_body
 
 REWRITES: dict[str, Rewrite] = {
     "boolean exchange": exchange_boolean,
@@ -49,7 +49,9 @@ class Spelling:
 @lru_cache(maxsize=64)
 def spelling_of(text: str) -> Spelling | None:
     member = parse_member(text)
-    if not member or member.holds_members or any(map(lacks_body, member.tree.walk())):
+    if not member or member.holds_members:
+        return None
+    if any(lacks_body(node) or is_misread_sum(node) for node in member.tree.walk()):
         return None
     return Spelling(Code(member))
 

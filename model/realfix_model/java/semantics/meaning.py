@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from realfix_model.java.rewrites.scope import Local, Scope, write_of
-from realfix_model.java.rewrites.static_types import (
+from realfix_model.java.semantics.scope import Local, Scope, write_of
+from realfix_model.java.semantics.static_types import (
     INTEGRAL,
     NO_FIELDS,
     NUMERIC,
@@ -13,14 +13,15 @@ from realfix_model.java.rewrites.static_types import (
     declared_type,
     unboxed,
 )
-from realfix_model.java.rewrites.syntax import (
+from realfix_model.java.syntax import (
     OPPOSITES,
     WRITES,
     assignment_in,
     bare,
-    binds_patterns,
+    below,
     has_modifier,
-    is_own_field,
+    is_pattern_variable,
+    is_plain_target,
     operator_of,
     part,
 )
@@ -46,6 +47,9 @@ _COMPLETE = frozenset(
         "enhanced_for_statement",
     }
 )  # fmt: skip
+_CREATE = frozenset({"object_creation_expression", "array_creation_expression", "dimensions_expr"})
+_PURE = CONSTANTS | {"binary_expression", "unary_expression", "parenthesized_expression"}
+_RUN_CODE = frozenset({"method_invocation", "object_creation_expression", "switch_expression"})
 _START_WITH_A_CONDITION = frozenset({"if_statement", "ternary_expression"})
 
 
@@ -75,13 +79,33 @@ class Meaning:
                 (local := self.local(node))
                 and (local.is_parameter or not has_modifier(local.declaration, "final"))
             )
-            for node in expression.walk()
+            for node in below(expression)
         )
 
-    def is_steady(self, node: Node) -> bool:
-        """Whether it has no effect, and no call can change its value."""
-        node = bare(node)
-        return node.type in CONSTANTS or node.type == "this" or self.local(node) is not None
+    def may_trade_places(self, first: Node, second: Node) -> bool:
+        """Whether two operands may be evaluated in either order."""
+        return self._ignores(first, second) or self._ignores(second, first)
+
+    def _ignores(self, operand: Node, other: Node) -> bool:
+        """It cannot fail, not even on being unboxed or turned into text, and the other cannot change it."""
+        operand = bare(operand)
+        if operand.type in CONSTANTS:
+            return True
+        type = self.type_of(operand)
+        is_simple = type in PRIMITIVE or type == "String"
+        if operand.type == "this" or self.local(operand):
+            operator = operator_of(operand.parent or operand)
+            is_reference = operand.type == "this" or _is_no_box(type)
+            is_left_whole = not operator or (operator in ("==", "!=") and type not in _HOLD_BOXES)
+            return (is_simple or (is_reference and is_left_whole)) and _keeps_locals(other)
+        return is_simple and is_plain_target(operand) and _keeps_locals(other) and self._is_inert(other)
+
+    def _is_inert(self, expression: Node) -> bool:
+        """It runs no other code, not even a `toString`, so it changes no field."""
+        return not any(
+            node.type in _RUN_CODE or (operator_of(node) == "+" and self.type_of(node) not in NUMERIC)
+            for node in below(expression)
+        )
 
     def receives(self, sink: Node) -> str:
         """The type that a `return`, a declarator or the target of an assignment converts a value to."""
@@ -115,25 +139,40 @@ class Meaning:
         is_number = type in NUMERIC or (not type and bool(target))
         return small and is_number and type != target and self.may_be_constant(value)
 
-    def runs_first(self, expression: Node, statement: Node) -> bool:
-        """Whether the statement always evaluates it, once, and before anything that it could disturb."""
-        node = expression
+    def runs_first(self, value: Node, place: Node, statement: Node) -> bool:
+        """Whether a value means the same at this place in a statement as just before the statement."""
+        node, is_pure = place, self._is_pure(value)
         while node is not statement and (parent := node.parent):
-            if parent.type in _START_WITH_A_CONDITION or operator_of(parent) in ("&&", "||"):
-                if node.position:
-                    return False
-            elif parent.type not in _EVALUATE_IN_ORDER or not all(
-                self._is_unaffected(earlier, parent) for earlier in parent.children[: node.position]
-            ):
+            earlier = parent.children[: node.position]
+            if parent.type in _START_WITH_A_CONDITION:
+                is_safe = not earlier
+            elif is_pure:
+                is_safe = parent.type in _EVALUATE_IN_ORDER | _CREATE and all(map(_keeps_locals, earlier))
+            elif operator_of(parent) in ("&&", "||"):
+                is_safe = not earlier
+            else:
+                is_safe = parent.type in _EVALUATE_IN_ORDER and all(
+                    self._may_follow(sibling, parent, value) for sibling in earlier
+                )
+            if not is_safe:
                 return False
             node = parent
-        return node is statement
+        return node is statement and _keeps_locals(value)
 
-    def _is_unaffected(self, earlier: Node, parent: Node) -> bool:
+    def _is_pure(self, value: Node) -> bool:
+        """It computes with primitive locals alone, and cannot fail."""
+        return all(
+            node.type in _PURE
+            or (node.field == "operator" and node.type not in ("/", "%"))
+            or (self.local(node) and self.type_of(node) in PRIMITIVE)
+            for node in below(value)
+        )
+
+    def _may_follow(self, earlier: Node, parent: Node, value: Node) -> bool:
         if earlier.field in ("operator", "type", "name", "type_arguments") or earlier.type == "modifiers":
             return True
         is_stored_to = parent.type == "assignment_expression" and operator_of(parent) == "="
-        return self.is_steady(earlier) or (is_stored_to and is_plain_target(earlier))
+        return (is_stored_to and is_plain_target(earlier)) or self._ignores(earlier, value)
 
     def surely_completes(self, statement: Node) -> bool:
         """Whether the compiler lets another statement follow this one."""
@@ -167,14 +206,8 @@ class Meaning:
         )
 
 
-def is_plain_target(target: Node) -> bool:
-    """Nothing is evaluated to find it, unlike `a[i]`."""
-    return target.type == "identifier" or is_own_field(target)
-
-
-def is_movable(expression: Node) -> bool:
-    """It neither writes nor binds a variable."""
-    return not binds_patterns(expression) and not any(node.type in WRITES for node in expression.walk())
+def _keeps_locals(expression: Node) -> bool:
+    return not any(node.type in WRITES or is_pattern_variable(node) for node in below(expression))
 
 
 def _is_no_box(type: str) -> bool:

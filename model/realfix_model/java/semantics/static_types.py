@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from realfix_model.java.rewrites.scope import Scope
-from realfix_model.java.rewrites.syntax import OPPOSITES, is_own_field, operator_of, part
+from realfix_model.java.semantics.scope import Scope
+from realfix_model.java.syntax import OPPOSITES, is_own_field, operator_of, part
 from realfix_model.java.tree import Node
 from realfix_model.java.words import NUMBERS
 
@@ -62,9 +62,11 @@ class StaticTypes:
 
     def of(self, expression: Node) -> str:
         if expression not in self._known:
-            for node in reversed(list(expression.walk())):
-                if node not in self._known:
-                    self._known[node] = self._infer(node)
+            unknown = [expression]
+            for node in unknown:
+                unknown += [child for child in node.children if child not in self._known]
+            for node in reversed(unknown):
+                self._known[node] = self._infer(node)
         return self._known[expression]
 
     def _infer(self, node: Node) -> str:
@@ -126,4 +128,6 @@ def _result(left: str, operator: str, right: str) -> str:
         return "String"
     if operator in ("&", "|", "^") and "boolean" in (unboxed(left), unboxed(right)):
         return "boolean"
+    if operator != "+" and "double" in (left, right):
+        return "double"
     return _promoted(left, "int" if operator in ("<<", ">>", ">>>") else right)

@@ -2,13 +2,26 @@
 
 from collections.abc import Iterator
 
-from realfix_model.java.tree import Node
+from realfix_model.java.tree import TYPE_DECLARATIONS, Node
 
 LOOPS = frozenset({"for_statement", "enhanced_for_statement", "while_statement", "do_statement"})
 EXITS = frozenset({"return_statement", "throw_statement", "break_statement", "continue_statement"})
 WRITES = frozenset({"assignment_expression", "update_expression"})
-SEQUENCES = frozenset({"block", "constructor_body", "switch_block_statement_group"})
+SEQUENCES = frozenset({"block", "constructor_body", "switch_block_statement_group", "program"})
 OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+MIRRORED = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
+DUALS = {"&&": "||", "||": "&&", "&=": "|=", "|=": "&="}
+
+
+def below(root: Node) -> list[Node]:
+    """Like `walk`, but also right for a tree that is being rearranged."""
+    nodes, stack = [], [root]
+    while stack:
+        node = stack.pop()
+        nodes.append(node)
+        if node.children:
+            stack += node.children[::-1]
+    return nodes
 
 
 def part(node: Node, field: str) -> Node:
@@ -45,6 +58,16 @@ def lacks_body(node: Node) -> bool:
     return node.type in LOOPS and not node.child("body")
 
 
+def is_misread_sum(node: Node) -> bool:
+    """The parser takes `(a.length) - 1` for a cast of `-1`, which Java does only for a primitive type."""
+    return (
+        node.type == "cast_expression"
+        and node.children[0].type in ("type_identifier", "scoped_type_identifier")
+        and node.children[-1].type == "unary_expression"
+        and operator_of(node.children[-1]) in ("+", "-")
+    )
+
+
 def following(node: Node) -> list[Node]:
     """The statements after this one in its block."""
     parent = node.parent
@@ -52,7 +75,7 @@ def following(node: Node) -> list[Node]:
 
 
 def names_in(*nodes: Node) -> set[str]:
-    return {inner.label for node in nodes for inner in node.walk() if inner.type == "identifier"}
+    return {inner.label for node in nodes for inner in below(node) if inner.type == "identifier"}
 
 
 def declared_by(*statements: Node) -> set[str]:
@@ -63,6 +86,10 @@ def declared_by(*statements: Node) -> set[str]:
         if statement.type == "local_variable_declaration"
         for declarator in parts(statement, "declarator")
     }
+
+
+def declares_type(statement: Node) -> bool:
+    return statement.type in TYPE_DECLARATIONS
 
 
 def has_modifier(declaration: Node, modifier: str) -> bool:
@@ -78,12 +105,17 @@ def is_pattern_variable(node: Node) -> bool:
 
 
 def binds_patterns(*nodes: Node) -> bool:
-    return any(is_pattern_variable(inner) for node in nodes for inner in node.walk())
+    return any(is_pattern_variable(inner) for node in nodes for inner in below(node))
 
 
 def is_own_field(node: Node) -> bool:
     """`this.name`"""
     return node.type == "field_access" and node.children[0].type == "this"
+
+
+def is_plain_target(target: Node) -> bool:
+    """Nothing is evaluated to find it, unlike `a[i]`."""
+    return target.type == "identifier" or is_own_field(target)
 
 
 def assignment_in(statement: Node) -> Node | None:
@@ -93,10 +125,23 @@ def assignment_in(statement: Node) -> Node | None:
     return statement.children[0] if statement.children[0].type == "assignment_expression" else None
 
 
+def delivery_of(statement: Node) -> tuple[Node, Node] | None:
+    """Where a statement puts a value, and that value, if it does nothing else."""
+    if statement.type == "return_statement" and statement.children:
+        return statement, bare(statement.children[0])
+    if assignment := assignment_in(statement):
+        target, _, value = assignment.children
+        return (target, bare(value)) if operator_of(assignment) == "=" and is_plain_target(target) else None
+    declarators = parts(statement, "declarator")
+    if len(declarators) == 1 and (initial := declarators[0].child("value")):
+        return declarators[0], bare(initial)
+    return None
+
+
 def continues_of(loop: Node) -> Iterator[Node]:
     """Each `continue` that may lead to the loop's next round."""
     labelled = loop.parent is not None and loop.parent.type == "labeled_statement"
-    for node in loop.walk():
+    for node in below(loop):
         if node.type == "continue_statement":
             nearest = next(outer for outer in node.ancestors() if outer.type in LOOPS)
             if labelled if node.children else nearest is loop:

@@ -1,9 +1,8 @@
 """Which declaration each name in a member refers to."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
 
-from realfix_model.java.rewrites.syntax import SEQUENCES, WRITES, is_pattern_variable
+from realfix_model.java.syntax import SEQUENCES, WRITES, below, is_pattern_variable
 from realfix_model.java.tree import Node
 
 _TYPE_BODIES = frozenset({"class_body", "enum_body", "interface_body"})
@@ -14,7 +13,6 @@ _HOLD_OTHER_NAMES = frozenset(
 _PARAMETERS = frozenset({"formal_parameter", "spread_parameter"})
 
 
-@dataclass(eq=False)
 class Local:
     """A parameter or a local variable.
 
@@ -22,11 +20,12 @@ class Local:
     that name, a `case` may mean an enum constant, and a pattern's scope follows the flow of control.
     """
 
-    name: Node
-    declaration: Node  # holds the type and the modifiers
-    reach: range  # of node indexes
-    certain: bool = True
-    uses: list[Node] = field(default_factory=list)
+    def __init__(self, name: Node, declaration: Node, reach: range) -> None:
+        self.name = name
+        self.declaration = declaration  # holds the type and the modifiers
+        self.reach = reach  # of node indexes
+        self.certain = True
+        self.uses: list[Node] = []
 
     @property
     def is_parameter(self) -> bool:
@@ -35,7 +34,7 @@ class Local:
     @property
     def is_renamable(self) -> bool:
         """A framework may bind an annotated parameter by its name."""
-        annotated = self.is_parameter and any(node.type in _ANNOTATIONS for node in self.declaration.walk())
+        annotated = self.is_parameter and any(node.type in _ANNOTATIONS for node in below(self.declaration))
         return self.certain and not annotated
 
     @property
@@ -54,10 +53,9 @@ class Scope:
     def __init__(self, root: Node) -> None:
         self.locals: list[Local] = []
         self.local_of: dict[Node, Local] = {}  # from a declaration's name, and from each use
-        self.free: list[Node] = []  # names of fields, types and packages
         self._inner_types = []
         self._named: dict[str, list[Local]] = defaultdict(list)
-        for node in root.walk():
+        for node in below(root):
             if node.type in _TYPE_BODIES:
                 self._inner_types.append(node)
             elif node.type == "identifier" and node.parent:
@@ -72,9 +70,9 @@ class Scope:
                 for local in namesakes:
                     local.certain = False
 
-    def visible(self, name: str, place: Node) -> Local | None:
-        for local in reversed(self._named.get(name, ())):
-            if place.index in local.reach:
+    def _visible(self, use: Node) -> Local | None:
+        for local in reversed(self._named.get(use.label, ())):
+            if use.index in local.reach:
                 return local
         return None
 
@@ -82,8 +80,7 @@ class Scope:
         return any(body.holds(node) for body in self._inner_types)
 
     def _resolve(self, use: Node, parent: Node) -> None:
-        if not (local := self.visible(use.label, use)):
-            self.free.append(use)
+        if not (local := self._visible(use)):
             return
         local.uses.append(use)
         self.local_of[use] = local
@@ -100,23 +97,25 @@ def _is_use(name: Node, parent: Node) -> bool:
 
 
 def _declared(name: Node, parent: Node) -> Local | None:
-    def reaching(first: Node, last: Node | None, declaration: Node = parent) -> Local:
+    def reaching(first: Node, last: Node | None = None, declaration: Node = parent) -> Local:
         last = last or first
         return Local(name, declaration, range(first.index, last.index + last.size))
 
     outer = parent.parent or parent
     if parent.type == "lambda_expression" and name.field == "parameters":
-        return reaching(parent, None)
+        return reaching(parent)
     if parent.type == "inferred_parameters":
-        return reaching(outer, None)
+        return reaching(outer)
     if is_pattern_variable(name):
-        return reaching(name, next((node for node in name.ancestors() if node.type in SEQUENCES), None))
+        return reaching(
+            name, next(node for node in name.ancestors() if node.type in SEQUENCES or not node.parent)
+        )
     if name.field != "name":
         return None
     if parent.type == "enhanced_for_statement":
-        return reaching(parent.child("body") or name, None)
+        return reaching(parent.child("body") or name)
     if parent.type == "catch_formal_parameter":
-        return reaching(outer, None)
+        return reaching(outer)
     if parent.type == "resource":
         return reaching(name, (outer.parent or outer).child("body"))
     declaration = outer if parent.type == "variable_declarator" else parent

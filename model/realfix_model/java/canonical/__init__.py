@@ -1,0 +1,1 @@
+"""One tree for the many spellings of a member."""

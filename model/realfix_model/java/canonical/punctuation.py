@@ -1,0 +1,70 @@
+"""The copy that the other steps work on: no parentheses, and braces round every body."""
+
+from realfix_model.java.canonical.editing import adopt, filled, leaf, made, replace, twin, vacate
+from realfix_model.java.syntax import LOOPS, below, is_misread_sum, operator_of
+from realfix_model.java.tree import Node
+
+
+def without_punctuation(root: Node) -> tuple[Node, list[Node]]:
+    """The copy, and its nodes as they were before any was mended."""
+    copies: dict[Node | None, Node] = {}
+    nodes = []
+    grouped = set()
+    fields: dict[Node | None, str | None] = {}
+    for node in root.walk():
+        if node.type == "parenthesized_expression" and node.parent and len(node.children) == 1:
+            copies[node], fields[node] = copies[node.parent], fields.get(node.parent, node.field)
+            continue
+        copy = copies[node] = twin(node, copies.get(node.parent))
+        nodes.append(copy)
+        if node.parent in fields:
+            copy.field = fields[node.parent]
+            grouped.add(copy)
+    for node in nodes:
+        if node.type == "if_statement":
+            _brace(node, "consequence")
+            if node.child("alternative"):
+                _brace(node, "alternative")
+        elif node.type in LOOPS:
+            _brace(node, "body")
+        elif node.type == "cast_expression" and node.parent and is_misread_sum(node):
+            _mend_sum(node, grouped)
+    return copies[root], nodes
+
+
+def _brace(owner: Node, field: str) -> None:
+    body = owner.child(field)
+    if not body:
+        block = made("block", owner)
+        block.field = field
+        place = {"if_statement": 1, "do_statement": 0}.get(owner.type, len(owner.children))
+        adopt(owner, [*owner.children[:place], block, *owner.children[place:]])
+    elif body.type != "block":
+        replace(vacate(body), made("block", body, body))
+
+
+def _mend_sum(cast: Node, grouped: set[Node]) -> None:
+    """Makes it a sum, and lifts that above the operators that bind tighter."""
+    first, *rest = (leaf(name.label, name, "identifier") for name in below(cast.children[0]) if name.label)
+    if first.label == "this":
+        first.type = "this"
+    for name in rest:
+        first = made("field_access", first, first, name)
+    sum = made("binary_expression", cast, first, *cast.children[-1].children)
+    replace(cast, sum)
+    outer = cast
+    while outer not in grouped and sum.parent and _binds_tighter(sum.parent, sum):
+        outer, operands = sum.parent, list(sum.children)
+        side = 0 if sum.position else 2
+        replace(sum, operands[side])
+        operands[side] = outer
+        replace(vacate(outer), filled(sum, *operands))
+    if outer in grouped:
+        grouped.remove(outer)
+        grouped.add(sum)
+
+
+def _binds_tighter(outer: Node, sum: Node) -> bool:
+    if outer.type != "binary_expression":
+        return outer.type in ("unary_expression", "cast_expression")
+    return operator_of(outer) in (("*", "/", "%", "+", "-") if sum.position else ("*", "/", "%"))

@@ -1,0 +1,1 @@
+"""What one member alone tells of its names, its types and its order of evaluation."""
