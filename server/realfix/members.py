@@ -1,8 +1,9 @@
 """From a change's files to its changed members."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from realfix.changes.change import Change, FileChange, Skipped
@@ -11,9 +12,11 @@ from realfix_model.java.members import JavaFile, Member
 from realfix_model.java.pairing import FilePair, MemberChange, changed_members
 from realfix_model.progress import Progress
 
+# The parser's trees for this much text take about 100 MB. Past it, they are made again when needed.
+_CHARACTERS_KEPT_PARSED = 5_000_000
 
-@dataclass(frozen=True)
-class ParsedChange:
+
+class ParsedChange(NamedTuple):
     files: list[FilePair]
     members: list[MemberChange]  # of test code too, and the headers of types
     skipped: list[Skipped]
@@ -52,6 +55,7 @@ def parse_change(
     skipped = list(change.skipped)
     pairs: dict[FilePair, FileChange] = {}
     other_files = []
+    characters = 0
     for file in progress(change.files, "Parsing"):
         if reason := _reason_to_skip(file):
             skipped.append(Skipped(file.path, reason))
@@ -61,13 +65,14 @@ def parse_change(
             continue
         pair = FilePair(file.path, parse_file(file.before), parse_file(file.after))
         pairs[pair] = file
-        for part in pair.newly_broken:
-            what = f"`{part.name}`" if part.name else "the code"
-            version = "" if part in pair.after.broken else " of the old text"
-            skipped.append(Skipped(file.path, f"{what} at line {part.line}{version} does not parse"))
+        skipped += _not_parsing(pair)
+        characters += sum(len(side.source.text) for side in pair.sides)
+        if characters > _CHARACTERS_KEPT_PARSED:
+            pair.shrink()
     members = []
+    by_name = cache(_members_by_name)
     for member in changed_members(list(pairs)):
-        if any(_comes_from(parent, member) for parent in pairs[member.file].other_parents):
+        if any(_comes_from(by_name(parent), member) for parent in pairs[member.file].other_parents):
             continue
         if limit := next(
             filter(None, (side.over_limit for side in (member.before, member.after) if side)), None
@@ -92,15 +97,25 @@ def _reason_to_skip(file: FileChange) -> str | None:
     return None
 
 
-def _comes_from(parent: str | None, change: MemberChange) -> bool:
+def _not_parsing(pair: FilePair) -> Iterator[Skipped]:
+    in_new_text = set(pair.after.broken)
+    for part in pair.newly_broken:
+        what = f"`{part.name}`" if part.name else "the code"
+        version = "" if part in in_new_text else " of the old text"
+        yield Skipped(pair.path, f"{what} at line {part.line}{version} does not parse")
+
+
+def _members_by_name(text: str | None) -> dict[str, list[Member]]:
+    members = defaultdict(list)
+    for member in parse_file(text).members:
+        members[member.qualified_name].append(member)
+    return members
+
+
+def _comes_from(parent: dict[str, list[Member]], change: MemberChange) -> bool:
     """Whether the other side of a merge already has the member as it now is."""
-
-    def is_version(member: Member) -> bool:
-        mine = change.member
-        return (member.owner, member.name) == (mine.owner, mine.name) and (
-            member.tree.hash == mine.tree.hash
-            if change.after
-            else member.parameter_types == mine.parameter_types
-        )
-
-    return any(map(is_version, parse_file(parent).members)) == bool(change.after)
+    mine = change.member
+    namesakes = parent.get(mine.qualified_name, ())
+    if change.after:
+        return any(member.tree.hash == mine.tree.hash for member in namesakes)
+    return all(member.parameter_types != mine.parameter_types for member in namesakes)

@@ -87,6 +87,12 @@ def test_the_edits_rebuild_the_new_tree(pair):
 
 
 @given(method_pairs())
+def test_trees_differ_exactly_where_there_is_an_edit(pair):
+    for diff in (diff_snippets(*pair), diff_snippets(pair[0], pair[0]), diff_snippets("", pair[1])):
+        assert diff.differs == bool(diff.edited)
+
+
+@given(method_pairs())
 def test_nothing_outside_the_changed_subtrees_differs(pair):
     found = diff_snippets(*pair)
     old, new = (

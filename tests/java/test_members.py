@@ -153,3 +153,24 @@ def test_broken_code_that_the_change_leaves_alone_is_not_reported():
     before = THREE_METHODS.replace("BODY", "foo(")
     file = pair(before, before.replace("return 1", "return 2"))
     assert (changes(file), file.newly_broken) == (["edited A.first"], [])
+
+
+def test_a_shrunken_file_gives_the_same_members():
+    text = """enum E {
+        BARE, FULL(1) { int f() { return 1; } };
+        /** Doc. */ @Deprecated int x = 1;
+        static { a(); }
+        { b(); }
+        void broken( {
+        }
+        record R(int y) { R { c(); } }
+    }"""
+    whole, shrunken = JavaFile(text), JavaFile(text)
+    shrunken.shrink()
+
+    def facts(file):
+        return [(each.syntax.type, each.syntax.byte_range, each.doc, each.tree.hash) for each in file.members]
+
+    assert len(whole.members) == 9
+    assert facts(shrunken) == facts(whole)
+    assert str(shrunken.syntax) == str(whole.syntax)

@@ -1,6 +1,8 @@
 """Bags as arrays. Training and both runtimes take their input from here."""
 
+from array import array
 from collections.abc import Iterable, Sequence
+from itertools import chain, count, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ from realfix_model.cache.paths import PATH_LENGTH
 from realfix_model.java.words import MAX_SUBTOKENS
 
 PADDING, UNKNOWN = 0, 1
+_MOST_ROWS_KEPT = 20_000
 
 Ids = NDArray[np.int64]
 
@@ -25,35 +28,43 @@ class Features(NamedTuple):
 
 class Vocabulary:
     def __init__(self, subtokens: Sequence[str], node_types: Sequence[str]) -> None:
-        self._subtokens = {word: place for place, word in enumerate(subtokens, UNKNOWN + 1)}
-        self._node_types = {word: place for place, word in enumerate(node_types, UNKNOWN + 1)}
+        self._leaf_rows = _Rows(subtokens, MAX_SUBTOKENS)
+        self._path_rows = _Rows(node_types, PATH_LENGTH)
 
     def encode(self, members: Sequence[Bags]) -> Features:
         """One batch, in which a leaf or path that occurs many times is held, and later embedded, once."""
         bags = [bag for member in members for bag in member]
-        leaves: dict[str, int] = {}
-        paths: dict[str, int] = {}
-        filled = _filled([len(bag.paths) for bag in bags], max(1, *(len(bag.paths) for bag in bags)))
-        triples = np.zeros((*filled.shape, 3), np.int64)
-        for column, rows in enumerate((leaves, paths, leaves)):
-            triples[filled, column] = [
-                rows.setdefault(text, len(rows) + 1) for bag in bags for text in bag[column]
-            ]
-        return Features(
-            _table(leaves, self._subtokens, MAX_SUBTOKENS),
-            _table(paths, self._node_types, PATH_LENGTH),
-            triples,
-        )
+        firsts, paths, lasts = zip(*bags, strict=True)
+        leaf_places, path_places = _places(firsts + lasts), _places(paths)
+        width = max(1, *map(len, paths))
+        cells: list[int] = []
+        for column, places in ((firsts, leaf_places), (paths, path_places), (lasts, leaf_places)):
+            for texts in column:
+                cells += map(places.__getitem__, texts)
+                cells += repeat(PADDING, width - len(texts))
+        triples = np.array(cells, np.int64).reshape(3, len(bags), width).transpose(1, 2, 0).copy()
+        return Features(self._leaf_rows.table(leaf_places), self._path_rows.table(path_places), triples)
 
 
-def _table(texts: Iterable[str], ids: dict[str, int], width: int) -> Ids:
-    rows = [text.split()[:width] for text in ("", *texts)]
-    table = np.zeros((len(rows), width), np.int64)
-    table[_filled([len(row) for row in rows], width)] = [
-        ids.get(word, UNKNOWN) for row in rows for word in row
-    ]
-    return table
+def _places(columns: Iterable[Sequence[str]]) -> dict[str, int]:
+    """The distinct texts, numbered from 1 in the order in which they come."""
+    return dict(zip(dict.fromkeys(chain.from_iterable(columns)), count(1)))
 
 
-def _filled(lengths: list[int], width: int) -> NDArray[np.bool_]:
-    return np.arange(width) < np.array(lengths)[:, None]
+class _Rows(dict[str, bytes]):
+    """Each text's ids, packed as a row of a table. Most texts come again and again, so they are kept."""
+
+    def __init__(self, words: Sequence[str], width: int) -> None:
+        self._ids = {word: place for place, word in enumerate(words, UNKNOWN + 1)}
+        self._width = width
+
+    def __missing__(self, text: str) -> bytes:
+        if len(self) >= _MOST_ROWS_KEPT:
+            self.clear()
+        ids = [self._ids.get(word, UNKNOWN) for word in text.split()] + [PADDING] * self._width
+        row = self[text] = array("q", ids[: self._width]).tobytes()
+        return row
+
+    def table(self, texts: Iterable[str]) -> Ids:
+        rows = bytearray().join(map(self.__getitem__, ("", *texts)))
+        return np.frombuffer(rows, np.int64).reshape(-1, self._width)

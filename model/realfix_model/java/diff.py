@@ -3,13 +3,14 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import filterfalse
 
 from realfix_model.java.matching import match
 from realfix_model.java.tree import Node
 
 
 class TreeDiff:
-    """The edits from `before` to `after`, each list in source order.
+    """The edits from `before` to `after`, each list in source order. They are worked out at first use.
 
     `deleted` holds nodes of the old tree. `inserted`, `updated` and `moved` hold nodes of the new one,
     and `partner` leads from a node of either tree to the same node in the other.
@@ -18,21 +19,47 @@ class TreeDiff:
     def __init__(self, before: Node | None, after: Node | None) -> None:
         self.before = before
         self.after = after
-        self.partner = match(before, after) if before and after else {}
-        self.old_nodes = list(before.walk()) if before else []
-        self.new_nodes = list(after.walk()) if after else []
-        self.deleted = [node for node in self.old_nodes if node not in self.partner]
-        self.inserted: list[Node] = []
-        self.updated: list[Node] = []
-        self.moved: list[Node] = []
-        for node in self.new_nodes:
-            old = self.partner.get(node)
-            if old is None:
-                self.inserted.append(node)
-            elif not (node.children or old.children) and old.hash != node.hash:
-                self.updated.append(node)
-            self.moved += self._moved_children(node, old)
-        self.moved.sort(key=lambda node: node.index)
+
+    @property
+    def differs(self) -> bool:
+        """Whether there is any edit. Unlike the edits themselves, this costs nothing."""
+        old, new = (root.hash if root else None for root in (self.before, self.after))
+        return old != new
+
+    @cached_property
+    def partner(self) -> dict[Node, Node]:
+        return match(self.before, self.after) if self.before and self.after else {}
+
+    @cached_property
+    def old_nodes(self) -> list[Node]:
+        return list(self.before.walk()) if self.before else []
+
+    @cached_property
+    def new_nodes(self) -> list[Node]:
+        return list(self.after.walk()) if self.after else []
+
+    @cached_property
+    def deleted(self) -> list[Node]:
+        return list(filterfalse(self.partner.__contains__, self.old_nodes))
+
+    @cached_property
+    def inserted(self) -> list[Node]:
+        return list(filterfalse(self.partner.__contains__, self.new_nodes))
+
+    @cached_property
+    def updated(self) -> list[Node]:
+        partner = self.partner
+        return [
+            node
+            for node in self.new_nodes
+            if not node.children and (old := partner.get(node)) and not old.children and old.hash != node.hash
+        ]
+
+    @cached_property
+    def moved(self) -> list[Node]:
+        parents = (node for node in self.new_nodes if node.children) if self.before else ()
+        moved = [child for node in parents for child in self._moved_children(node, self.partner.get(node))]
+        return sorted(moved, key=lambda node: node.index)
 
     def _moved_children(self, node: Node, old: Node | None) -> list[Node]:
         """Children that came from another parent or role, or that left their order."""

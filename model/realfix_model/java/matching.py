@@ -7,7 +7,9 @@ to linear.
 
 from collections import Counter, defaultdict
 from difflib import SequenceMatcher
+from heapq import nlargest
 from itertools import islice
+from operator import itemgetter
 
 from realfix_model.java.tree import Node
 
@@ -15,6 +17,7 @@ _MIN_HEIGHT = 2
 _MIN_DICE = 0.5
 _LEVELS_SEARCHED = 12
 _TWINS_SEARCHED = 4
+_SEEDS_CARRIED = 128
 
 
 def match(before: Node, after: Node) -> dict[Node, Node]:
@@ -45,8 +48,8 @@ class _Matcher:
 
     def link_subtrees(self, old: Node, new: Node) -> None:
         self.identical.add(old)
-        for old_node, new_node in zip(old.walk(), new.walk(), strict=True):
-            self.link(old_node, new_node)
+        self.partner.update(zip(old.walk(), new.walk(), strict=True))
+        self.partner.update(zip(new.walk(), old.walk(), strict=True))
 
     def top_down(self, anchors: list[tuple[Node, Node]]) -> None:
         """Tallest first. A subtree that occurs more than once waits until the unique ones give it context."""
@@ -129,7 +132,7 @@ class _Matcher:
             if best and dice[best] >= _MIN_DICE:
                 self.link(old, best)
                 seeds = [(old, common[best] + 1 + self.recover(old, best))]
-            matched_below[old] = seeds
+            matched_below[old] = _heaviest(seeds)
 
     def recover(self, before: Node, after: Node) -> int:
         """Matches what is left below two partners, and counts it: equal children first, then by role."""
@@ -150,6 +153,11 @@ class _Matcher:
                         self.link(*pair)
                         stack.append(pair)
         return (len(self.partner) - known) // 2
+
+
+def _heaviest(seeds: list[tuple[Node, int]]) -> list[tuple[Node, int]]:
+    """A long chain of unmatched containers would otherwise look at every seed again at every level."""
+    return seeds if len(seeds) <= _SEEDS_CARRIED else nlargest(_SEEDS_CARRIED // 2, seeds, key=itemgetter(1))
 
 
 def _code(node: Node) -> object:

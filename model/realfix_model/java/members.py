@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import tree_sitter
 
@@ -12,7 +12,7 @@ from realfix_model.java.source import Source
 from realfix_model.java.tree import COMMENTS, TYPE_DECLARATIONS, Node, build_tree, parse
 
 MAX_MEMBER_NODES = 200_000
-MAX_NESTING = 2_000
+MAX_NESTING = 10_000
 
 _KINDS = {
     "method_declaration": "method",
@@ -30,44 +30,56 @@ _NOT_A_NAME = re.compile(r"/\*.*?\*/|//[^\n]*|@[\w.]+(\s*\([^)]*\))?", re.DOTALL
 _DECLARED_NAME = re.compile(r"([\w$]+)\s*[(=;]")
 
 
-@dataclass(eq=False)
+# Room for the file at hand and those that it calls, each in both versions.
+_parse_again = lru_cache(maxsize=32)(parse)
+
+
 class Member:
     """A method, constructor, field, enum constant, initializer, or the header of a type.
 
     Lambdas, and anonymous and local classes, are part of the member that holds them.
     """
 
-    kind: str
-    owner: str
-    name: str
-    syntax: tree_sitter.Node
-    source: Source
+    def __init__(
+        self, kind: str, owner: str, syntax: tree_sitter.Node, source: Source, parsed: bytes
+    ) -> None:
+        self.kind = kind
+        self.owner = owner
+        self.source = source
+        name = (syntax.child_by_field_name("declarator") or syntax).child_by_field_name("name")
+        unnamed = "<clinit>" if kind == "initializer" and syntax.type != "block" else "<init>"
+        self.name = _text(name, source) if name else unnamed
+        body = syntax.child_by_field_name("body") if self.holds_members else None
+        self.start, self._whole_end = syntax.byte_range
+        self.end = body.start_byte if body else self._whole_end
+        self.text = source.between(self.start, self.end)
+        self._name_start = name.start_byte if name else self.start
+        self._size = syntax.descendant_count
+        self._syntax: tree_sitter.Node | None = syntax
+        self._parsed = parsed
+
+    @property
+    def syntax(self) -> tree_sitter.Node:
+        node = self._syntax or _parse_again(self._parsed).descendant_for_byte_range(
+            self.start, self._whole_end
+        )
+        while node and node.type not in _KINDS:  # a bare enum constant spans no more than its name
+            node = node.parent
+        assert node
+        return node
 
     @property
     def qualified_name(self) -> str:
         return f"{self.owner}.{self.name}" if self.owner else self.name
 
     @property
-    def start(self) -> int:
-        return self.syntax.start_byte
-
-    @cached_property
-    def end(self) -> int:
-        body = self.syntax.child_by_field_name("body") if self.holds_members else None
-        return body.start_byte if body else self.syntax.end_byte
-
-    @property
     def holds_members(self) -> bool:
         return self.kind in ("type", "constant")
-
-    @cached_property
-    def text(self) -> str:
-        return self.source.between(self.start, self.end)
 
     @property
     def line(self) -> int:
         """The line of the name, which annotations may precede."""
-        return self.source.line_of((_name_node(self.syntax) or self.syntax).start_byte)
+        return self.source.line_of(self._name_start)
 
     @property
     def first_line(self) -> int:
@@ -103,15 +115,14 @@ class Member:
     @property
     def over_limit(self) -> str | None:
         """Why the member is too large to assess, if it is."""
-        if not self.holds_members and self.syntax.descendant_count > MAX_MEMBER_NODES:
+        if not self.holds_members and self._size > MAX_MEMBER_NODES:
             return f"over the limit of {MAX_MEMBER_NODES:,} syntax nodes"
         if self.tree.height > MAX_NESTING:
             return f"nested deeper than the limit of {MAX_NESTING:,} levels"
         return None
 
 
-@dataclass(frozen=True)
-class Broken:
+class Broken(NamedTuple):
     """Code that does not parse."""
 
     line: int
@@ -128,16 +139,28 @@ class JavaFile:
 
     def __init__(self, text: str) -> None:
         self.source = Source(text)
-        self.syntax = parse(self.source.data)
         self.members: list[Member] = []
         self.broken: list[Broken] = []
-        if self.syntax.has_error:
-            spans = broken_spans(self.source.data)
-            recovered = parse(blank_out(self.source.data, spans))
-            if not recovered.has_error:
-                self.syntax = recovered
+        self._parsed = self.source.data
+        syntax = parse(self._parsed)
+        if syntax.has_error:
+            spans = broken_spans(self._parsed)
+            blanked = blank_out(self._parsed, spans)
+            if not (recovered := parse(blanked)).has_error:
+                syntax, self._parsed = recovered, blanked
                 self.broken = [self._broken(start, end) for start, end in spans]
+        self._syntax: tree_sitter.Node | None = syntax
         self._collect()
+
+    @property
+    def syntax(self) -> tree_sitter.Node:
+        return self._syntax or _parse_again(self._parsed)
+
+    def shrink(self) -> None:
+        """Lets go of the parser's tree, which is many times the text's size. It is made again if needed."""
+        self._syntax = None
+        for member in self.members:
+            member._syntax = None
 
     def _collect(self) -> None:
         stack = [("", syntax) for syntax in reversed(self.syntax.named_children)]
@@ -148,13 +171,10 @@ class JavaFile:
                 if syntax.has_error:
                     self.broken.append(self._broken(syntax.start_byte, syntax.end_byte))
                 continue
-            name = _name_node(syntax)
-            unnamed = "<clinit>" if syntax.type == "static_initializer" else "<init>"
-            member = Member(kind, owner, _text(name, self.source) if name else unnamed, syntax, self.source)
-            parts = (
-                [part for part in syntax.children if part.start_byte < member.end] if syntax.has_error else []
-            )
-            if any(part.has_error for part in parts):
+            member = Member(kind, owner, syntax, self.source, self._parsed)
+            if syntax.has_error and any(
+                part.has_error and part.start_byte < member.end for part in syntax.children
+            ):
                 self.broken.append(self._broken(member.start, member.end))
             else:
                 self.members.append(member)
@@ -172,10 +192,6 @@ def _body_of(syntax: tree_sitter.Node) -> Iterator[tree_sitter.Node]:
             yield from child.named_children
         else:
             yield child
-
-
-def _name_node(syntax: tree_sitter.Node) -> tree_sitter.Node | None:
-    return (syntax.child_by_field_name("declarator") or syntax).child_by_field_name("name")
 
 
 def _text(syntax: tree_sitter.Node, source: Source) -> str:

@@ -1,10 +1,11 @@
 """Finds each member's counterpart across a change."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 from realfix_model.java.diff import TreeDiff
@@ -14,13 +15,15 @@ from realfix_model.java.members import Broken, JavaFile, Member
 _MOST_COMPARISONS = 10_000
 
 
-@dataclass(eq=False)
 class FilePair:
     """A file's two versions. One that was added or deleted is empty on the other side."""
 
-    path: str
-    before: JavaFile
-    after: JavaFile
+    def __init__(self, path: str, before: JavaFile, after: JavaFile) -> None:
+        self.path = path
+        self.before = before
+        self.after = after
+        # Most members are untouched, and comparing their text spares building their trees.
+        self.touched = _with_other_text(before, after), _with_other_text(after, before)
 
     @property
     def newly_broken(self) -> list[Broken]:
@@ -34,14 +37,32 @@ class FilePair:
     def sides(self) -> tuple[JavaFile, JavaFile]:
         return self.before, self.after
 
+    def shrink(self) -> None:
+        """Keeps the trees of the touched members, and lets go of the parser's."""
+        for side, members in zip(self.sides, self.touched, strict=True):
+            for member in members:
+                _ = member.over_limit  # builds its tree, unless that is too large
+            side.shrink()
 
-@dataclass(eq=False)
+    def line_of_gap(self, removed: Member) -> int:
+        """Where a member was, in the new text: after the nearest earlier member that is still there."""
+        place = bisect_left(self._survivors, removed.start, key=itemgetter(0))
+        return min(self._survivors[place - 1][1].end_line + 1, len(self.after.source.lines)) if place else 1
+
+    @cached_property
+    def _survivors(self) -> list[tuple[int, Member]]:
+        """The members of the new text that the old one has too, by their old offset."""
+        kept = {(member.owner, member.name): member for member in self.after.members}
+        return [(old.start, new) for old in self.before.members if (new := kept.get((old.owner, old.name)))]
+
+
 class MemberChange:
     """A member that was edited, added or removed. `file` is where it now is, or last was."""
 
-    file: FilePair
-    before: Member | None
-    after: Member | None
+    def __init__(self, file: FilePair, before: Member | None, after: Member | None) -> None:
+        self.file = file
+        self.before = before
+        self.after = after
 
     @property
     def member(self) -> Member:
@@ -63,15 +84,7 @@ class MemberChange:
         if self.after:
             line_of = self.after.source.line_of
             return sorted({line_of(offset) for offset in self.diff.changed_offsets()})
-        return [self._line_of_gap()]
-
-    def _line_of_gap(self) -> int:
-        earlier = [member for member in self.file.before.members if member.start < self.member.start]
-        kept = {(member.owner, member.name): member for member in self.file.after.members}
-        for member in reversed(earlier):
-            if neighbour := kept.get((member.owner, member.name)):
-                return min(neighbour.end_line + 1, len(neighbour.source.lines))
-        return 1
+        return [self.file.line_of_gap(self.member)]
 
 
 class _Placed(NamedTuple):
@@ -98,11 +111,7 @@ _STEPS: list[tuple[Callable[[FilePair, Member], Hashable], float]] = [
 
 def changed_members(files: Sequence[FilePair]) -> list[MemberChange]:
     """The members whose code differs, in file and source order. Layout, comments and moves are no change."""
-    old: list[_Placed] = []
-    new: list[_Placed] = []
-    for file in files:
-        old += _with_other_text(file, file.before, file.after)
-        new += _with_other_text(file, file.after, file.before)
+    old, new = ([_Placed(file, member) for file in files for member in file.touched[side]] for side in (0, 1))
     words = cache(_words)
     changes = []
     for key, least_likeness in _STEPS:
@@ -120,28 +129,33 @@ def changed_members(files: Sequence[FilePair]) -> list[MemberChange]:
         ]
         paired = {placed for pair in pairs for placed in pair}
         old, new = ([placed for placed in members if placed not in paired] for members in (old, new))
-    changes += [MemberChange(file, member, None) for file, member in old if not _lost_in(file.after, member)]
-    changes += [MemberChange(file, None, member) for file, member in new if not _lost_in(file.before, member)]
+    broken_words = cache(_broken_words)
+
+    def may_be_in(other: JavaFile, member: Member) -> bool:
+        """Whether the member's counterpart may be in code that does not parse."""
+        return ("{" if member.kind == "initializer" else member.name) in broken_words(other)
+
+    changes += [MemberChange(file, member, None) for file, member in old if not may_be_in(file.after, member)]
+    changes += [
+        MemberChange(file, None, member) for file, member in new if not may_be_in(file.before, member)
+    ]
     order = {file: place for place, file in enumerate(files)}
     return sorted(changes, key=lambda change: (order[change.file], not change.after, change.member.start))
 
 
-def _with_other_text(file: FilePair, side: JavaFile, other: JavaFile) -> list[_Placed]:
-    """Most members are untouched, and comparing their text spares building their trees."""
+def _with_other_text(side: JavaFile, other: JavaFile) -> list[Member]:
     unclaimed = Counter((member.owner, member.text) for member in other.members)
     rest = []
     for member in side.members:
         if unclaimed[member.owner, member.text] > 0:
             unclaimed[member.owner, member.text] -= 1
         else:
-            rest.append(_Placed(file, member))
+            rest.append(member)
     return rest
 
 
-def _lost_in(other: JavaFile, member: Member) -> bool:
-    """Whether the member's counterpart may be in code that does not parse."""
-    name = "{" if member.kind == "initializer" else member.name
-    return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", part.text) for part in other.broken)
+def _broken_words(file: JavaFile) -> set[str]:
+    return {word for part in file.broken for word in re.findall(r"[\w$]+|(?<!\w)\{(?!\w)", part.text)}
 
 
 def _best_pairs(

@@ -6,6 +6,7 @@ Nothing here recurses, since real expressions nest deeper than Python's stack.
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
+from sys import intern
 
 import tree_sitter
 import tree_sitter_java
@@ -13,13 +14,20 @@ import tree_sitter_java
 from realfix_model.java.source import Source
 
 _JAVA = tree_sitter.Language(tree_sitter_java.language())
+# The parser would make a new string for each node's type and field. Shared ones compare by identity.
+_ERROR_ID = 0xFFFF
+_TYPES = {id: intern(_JAVA.node_kind_for_id(id) or "") for id in (*range(_JAVA.node_kind_count), _ERROR_ID)}
+_FIELDS: dict[int | None, str | None] = {None: None} | {
+    id: intern(_JAVA.field_name_for_id(id) or "") for id in range(1, _JAVA.field_count + 1)
+}
 
 COMMENTS = frozenset({"line_comment", "block_comment"})
 _PUNCTUATION = "( ) { } [ ] < > ; , . @ = ? : :: ->"
 _KEYWORDS_THAT_THE_PARENT_IMPLIES = (
     "if else for while do try catch finally switch case new return throw break continue assert yield"
 )
-_DROPPED = frozenset(f"{_PUNCTUATION} {_KEYWORDS_THAT_THE_PARENT_IMPLIES}".split())
+_LEFT_OUT = COMMENTS.union(_PUNCTUATION.split(), _KEYWORDS_THAT_THE_PARENT_IMPLIES.split())
+_OPERATIONS = ("binary_expression", "assignment_expression")  # where `<`, `>` and `=` are no punctuation
 _CONSTRUCTORS = frozenset({"constructor_declaration", "compact_constructor_declaration"})
 TYPE_DECLARATIONS = frozenset(
     f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")
@@ -81,38 +89,43 @@ class Node:
 
 def build_tree(syntax: tree_sitter.Node, source: Source, *, without_body: bool = False) -> Node:
     """Converts a parser's node. `without_body` leaves a type's header, or an enum constant's arguments."""
-    root = Node(syntax.type, None, syntax.start_byte, syntax.end_byte, None)
-    nodes: list[Node] = []
-    stack = [(root, syntax)]
-    while stack:
-        node, syntax = stack.pop()
-        node.index = len(nodes)
-        nodes.append(node)
-        if node.type == "string_literal":
-            node.label = _without_indentation(source.between(node.start, node.end))
-            continue
-        if not syntax.child_count:
-            node.label = source.between(node.start, node.end)
-            continue
-        below = []
-        dropped = ""
-        for place, child in enumerate(syntax.children):
-            kind = child.type
-            if kind in COMMENTS or (kind in _DROPPED and not _is_operator(node, kind)):
-                dropped += "" if kind in COMMENTS else kind
+    root = parent = Node(_TYPES[syntax.kind_id], None, syntax.start_byte, syntax.end_byte, None)
+    nodes = [root]
+    cursor = syntax.walk()
+    descend, advance, between = cursor.goto_first_child, cursor.goto_next_sibling, source.between
+    dropped = ""
+    more = root.type != "string_literal" and descend()
+    if not more:
+        root.label = _without_indentation(between(root.start, root.end))
+    while more:
+        current = cursor.node
+        assert current
+        kind = _TYPES[current.kind_id]
+        if kind in _LEFT_OUT and not (kind in "<>=" and parent.type in _OPERATIONS):
+            dropped += "" if kind in COMMENTS else kind
+        elif (field := _FIELDS[cursor.field_id]) != "body" or not (without_body and parent is root):
+            node = Node(kind, field, current.start_byte, current.end_byte, parent)
+            node.position = len(parent.children)
+            nodes.append(node)
+            parent.children.append(node)
+            dropped = ""
+            if kind == "string_literal":
+                node.label = _without_indentation(between(node.start, node.end))
+            elif descend():
+                parent = node
                 continue
-            field = syntax.field_name_for_child(place)
-            if without_body and node is root and field == "body":
-                continue
-            converted = Node(kind, field, child.start_byte, child.end_byte, node)
-            converted.position = len(node.children)
-            node.children.append(converted)
-            below.append((converted, child))
-        if not below:
-            node.label = dropped
-        stack.extend(reversed(below))
+            else:
+                node.label = between(node.start, node.end)
+        while not advance():
+            if not parent.children:
+                parent.label = dropped
+            if parent.parent is None:
+                more = False
+                break
+            parent = parent.parent
+            cursor.goto_parent()
     _hide_class_name(root)
-    _finish(nodes)
+    finish(nodes)
     return root
 
 
@@ -127,17 +140,13 @@ def without(root: Node, leaves: Container[Node]) -> Node | None:
     for node in filter(kept.__contains__, nodes):
         parent = copies.get(node.parent)
         copy = Node(node.type, node.field, node.start, node.end, parent)
-        copy.label, copy.index = node.label, len(copies)
+        copy.label = node.label
         copies[node] = copy
         if parent:
             copy.position = len(parent.children)
             parent.children.append(copy)
-    _finish(list(copies.values()))
+    finish(list(copies.values()))
     return copies.get(root)
-
-
-def _is_operator(parent: Node, token: str) -> bool:
-    return token in "<>=" and parent.type in ("binary_expression", "assignment_expression")
 
 
 def _without_indentation(literal: str) -> str:
@@ -155,16 +164,17 @@ def _hide_class_name(root: Node) -> None:
         name.label = "this"
 
 
-def _finish(nodes: list[Node]) -> None:
+def finish(nodes: list[Node]) -> None:
+    """Gives all of a tree's nodes, which come in pre-order, their index, size, height and hash."""
+    index = len(nodes)
     for node in reversed(nodes):
+        node.index = index = index - 1
         node._tree = nodes
-        if not node.children:
-            node.hash = hash((node.type, node.label))
-            continue
-        parts: list[object] = [node.type]
+        size = height = 0
+        parts: list[object] = [node.type] if node.children else [node.type, node.label]
         for child in node.children:
             parts += (child.field, child.hash)
-            node.size += child.size
-            if child.height >= node.height:
-                node.height = child.height + 1
-        node.hash = hash(tuple(parts))
+            size += child.size
+            if child.height > height:
+                height = child.height
+        node.size, node.height, node.hash = size + 1, height + 1, hash(tuple(parts))
