@@ -23,7 +23,8 @@ class Commit(NamedTuple):
 
 
 def staged(repository: Repository) -> Change:
-    change = _against_head(repository, lambda base: repository.diff_index(base, "--cached"))
+    options = ("--cached", "--ita-invisible-in-index")
+    change = _against_head(repository, lambda base: repository.diff_index(base, *options))
     saved = change.files and (repository.root / SETTINGS_FILE).is_file()
     if saved and not repository.names("ls-files", "-z", "--", SETTINGS_FILE):
         change.skipped.append(Skipped(SETTINGS_FILE, "does not apply until it is staged"))
@@ -36,10 +37,8 @@ def worktree(repository: Repository) -> Change:
     def diff(base: str) -> list[Entry]:
         entries = {entry.path: entry for entry in repository.diff_index(base)}
         for path in repository.names("ls-files", "--others", "--exclude-standard", "-z"):
-            if not (repository.root / path).is_symlink():
-                entries[path] = entries.get(path, Entry("A", path, path, None, None))._replace(
-                    new_blob=_ON_DISK
-                )
+            blob = None if (repository.root / path).is_symlink() else _ON_DISK
+            entries[path] = entries.get(path, Entry("A", path, path, None, None))._replace(new_blob=blob)
         for line in repository.names("ls-files", "--unmerged", "-z"):
             path = line.split("\t", 1)[1]
             entries[path] = Entry("U", path, path, None, None)
@@ -121,7 +120,7 @@ def _read(repository: Repository, base: str, entries: list[Entry], *against_othe
     def text(blob: str | None, path: str) -> str | None:
         if blob is None:
             return None
-        return decode(repository.blob(blob) if blob.strip(_ON_DISK) else repository.saved_file(path))
+        return decode(repository.saved_file(path) if _is_on_disk(blob) else repository.blob(blob))
 
     others = [{entry.path: entry for entry in other} for other in against_others]
     change = Change(repository=repository, base=base)
@@ -132,15 +131,25 @@ def _read(repository: Repository, base: str, entries: list[Entry], *against_othe
             continue
         if entry.status == "U":
             change.skipped.append(Skipped(entry.path, "has an unresolved merge conflict"))
-        elif all(entry.path in other for other in others) and (entry.old_blob or entry.new_blob):
-            try:
-                before = text(entry.old_blob, entry.old_path) if was_assessed else None
-                after = text(entry.new_blob, entry.path) if assessed else None
-                parents = tuple(text(other[entry.path].old_blob, entry.path) for other in others)
-            except Unreadable as reason:
-                change.skipped.append(Skipped(entry.path, str(reason)))
-                continue
-            path = entry.path if assessed else entry.old_path
-            if before != after or entry.old_path != path:
-                change.files.append(FileChange(path, entry.old_path, before, after, parents))
+            continue
+        if not all(entry.path in other for other in others):
+            continue
+        if not (entry.new_blob or (entry.status == "D" and entry.old_blob)):
+            change.skipped.append(Skipped(entry.path, "is a symbolic link"))
+        try:
+            before = text(entry.old_blob, entry.old_path) if was_assessed else None
+            after = text(entry.new_blob, entry.path) if assessed else None
+            parents = tuple(text(other[entry.path].old_blob, entry.path) for other in others)
+        except Unreadable as reason:
+            change.skipped.append(Skipped(entry.path, str(reason)))
+            continue
+        path = entry.path if assessed else entry.old_path
+        # Git lists a saved file that was only touched, but a blob only where its bytes or mode changed.
+        surely_changed = entry.new_blob and not _is_on_disk(entry.new_blob)
+        if before != after or entry.old_path != path or surely_changed:
+            change.files.append(FileChange(path, entry.old_path, before, after, parents))
     return change
+
+
+def _is_on_disk(blob: str) -> bool:
+    return not blob.strip(_ON_DISK)

@@ -1,4 +1,4 @@
-"""The only place that runs git. It reads, runs none of the repository's commands, and stays offline.
+"""A repository, through git. It reads, runs none of the repository's commands, and stays offline.
 
 GitPython's `Repo` reads the index and the objects itself, and gets newer formats and a hook's temporary
 index wrong. Its `Git` runs plumbing commands, which are right everywhere and heed no diff settings.
@@ -25,6 +25,8 @@ MAX_FILE_BYTES = MAX_FILE_MEGABYTES * 1024 * 1024
 
 # No lock or refresh of the index, and no fetch of what a partial clone lacks.
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+# Front ends such as Magit set these for a hook, and `*.java` would then match nothing.
+_ENVIRONMENT |= {f"GIT_{mode}_PATHSPECS": "0" for mode in ("LITERAL", "GLOB", "NOGLOB", "ICASE")}
 _OPTIONS = ["-c", "core.fsmonitor=false"]
 _RAW_DIFF = ("--raw", "-z", "--no-abbrev", "--ignore-submodules=all")
 
@@ -132,9 +134,10 @@ class Repository:
 
     def file_at(self, commit: str, path: str) -> bytes | None:
         """The content of a file in a commit, if it is there and can be read."""
-        with suppress(Unreadable):
+        try:
             return None if "\n" in path else self._object(f"{commit}:{path}")
-        return None
+        except Unreadable:
+            return None
 
     def _object(self, name: str) -> bytes | None:
         # GitPython's own reader of `cat-file` knows only SHA-1, and takes two processes.
@@ -166,7 +169,7 @@ class Repository:
         options = ("-l", "-z", "--fixed-strings", "--no-color", "--no-textconv", "--no-recurse-submodules")
         try:
             found = self.names("grep", *options, "-e", text, commit, "--", pattern)
-        except RealfixError:  # how git says that there is none
+        except RealfixError:  # there is none, or a partial clone lacks the files
             return []
         return [name.removeprefix(f"{commit}:") for name in found]
 
