@@ -15,12 +15,15 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 Worker = Callable[[list[Job]], Iterable[Result]]
 
-_CHUNK = 32
+_CHUNK = 16
+# So that the other workers go on while one is held up by a huge job.
+_CHUNKS_AHEAD = 32
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 # A worker takes as long to start as this many jobs take to do.
 _JOBS_FOR_A_WORKER = 64
 _MOST_WORKERS = 8
 
-_made: list[Callable[[Any], Any]] = []
+_worker: Callable[[Any], Any] | None = None  # of this process
 
 
 def map_in_order(
@@ -32,14 +35,14 @@ def map_in_order(
     rest = iter(jobs)
     chunks = iter(lambda: list(islice(rest, _CHUNK)), [])
     if workers < 2:
-        yield from chain.from_iterable(map(make_worker(), chunks))
+        yield from _collecting_between(chain.from_iterable(map(make_worker(), chunks)))
         return
     pending: deque[Future[list[Result]]] = deque()
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start, (gc.get_threshold(),))
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start)
     try:
         for chunk in chunks:
             pending.append(pool.submit(_do, make_worker, chunk))
-            if len(pending) > 4 * workers:
+            if len(pending) > _CHUNKS_AHEAD * workers:
                 yield from pending.popleft().result()
         while pending:
             yield from pending.popleft().result()
@@ -47,8 +50,22 @@ def map_in_order(
         pool.shutdown(cancel_futures=True)
 
 
-def _start(gc_thresholds: tuple[int, int, int]) -> None:
-    gc.set_threshold(*gc_thresholds)
+def _collecting_between(results: Iterable[Result]) -> Iterator[Result]:
+    """A job's trees all live until it ends, so a search for garbage in the middle of one finds none."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        for result in results:
+            yield result
+            if gc.get_count()[0] > _OBJECTS_BETWEEN_COLLECTIONS:
+                gc.collect()
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _start() -> None:
+    gc.disable()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_end_with_parent, daemon=True).start()
 
@@ -62,6 +79,6 @@ def _end_with_parent() -> None:
 
 def _do(make_worker: Callable[[], Worker[Job, Result]], chunk: list[Job]) -> list[Result]:
     # Made here and not in `_start`, where an error would lose its message.
-    if not _made:
-        _made.append(make_worker())
-    return list(_made[0](chunk))
+    global _worker
+    _worker = _worker or make_worker()
+    return list(_collecting_between(_worker(chunk)))
