@@ -30,21 +30,22 @@ def assess(
     from realfix.failing_tests import failing_tests
     from realfix.findings.run import find_fakes
     from realfix.members import parse_change
+    from realfix.refactorings import refactorings
 
     settings, loosened = settings_for(change, strict)
     change = _without_excluded(change, settings)
     parsed = parse_change(change, progress, settings.is_test)
-    findings, defeated = find_fakes(change, parsed, progress)
+    respelled = refactorings(parsed)
+    edited = [member for member in parsed.members if member not in respelled]
+    findings, defeated = find_fakes(change, parsed._replace(members=edited), progress)
     risk, members = None, []
     if production := parsed.production:
         tests = failing_tests(change, parsed)
         risk, scores = scorer.score(production, progress, tests)
-        members = [
-            MemberRisk(member, score.risk, tests) for member, score in zip(production, scores, strict=True)
-        ]
-        findings += [
-            _risk_finding(member) for member, score in zip(members, scores, strict=True) if score.marked
-        ]
+        for member, score in zip(production, scores, strict=True):
+            members.append(MemberRisk(member, score.risk, tests, member in respelled))
+            if score.marked and member not in respelled:
+                findings.append(_risk_finding(members[-1]))
     findings = settings.graded(apply_acceptances([*findings, *observed], change, strict) + loosened)
     findings.sort(key=lambda finding: (finding.path, finding.line, finding.rule))
     files = [file.path for file in parsed.files] + [file.path for file in parsed.other_files]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from realfix.changes.change import Skipped
+from realfix_model.risk import describe
 
 if TYPE_CHECKING:
     from realfix_model.failing import FailingTest
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 SEVERITIES = ("information", "warning", "error")
 RISK_RULE = "overfitting-risk"
+MEANING_OF_A_REFACTORING = "The code is only spelled another way: it does what it did, so it fixes nothing."
 
 
 def code(text: str, width: int = 70) -> str:
@@ -59,16 +61,16 @@ class ChangedMember:
     def line(self) -> int:
         return self.change.after.line if self.change.after else self.change.changed_lines[0]
 
-    def holds(self, finding: Finding) -> bool:
-        after = self.change.after
-        first, last = (after.first_line, after.end_line) if after else (self.line, self.line)
-        return finding.path == self.path and first <= finding.line <= last
-
 
 @dataclass(frozen=True)
 class MemberRisk(ChangedMember):
     risk: float
     tests: tuple[FailingTest, ...] = ()  # those that the risk took into account
+    refactoring: bool = False  # proved to do what it did
+
+    @property
+    def verdict(self) -> str:
+        return "refactoring" if self.refactoring else f"risk {describe(self.risk)}"
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,11 @@ class Report:
     @property
     def failing_tests(self) -> list[str]:
         return [test.name for member in self.members[:1] for test in member.tests]
+
+    @property
+    def refactoring(self) -> bool:
+        """Whether production members changed, and all only in spelling."""
+        return bool(self.members) and all(member.refactoring for member in self.members)
 
     def fails(self, severity: str) -> bool:
         """Whether a finding is at or above the severity."""

@@ -12,6 +12,7 @@ from realfix_model.java.syntax import (
     declared_by,
     delivery_of,
     following,
+    is_discarded,
     operator_of,
     part,
     statements_of,
@@ -24,8 +25,7 @@ _TAKE_PARENTHESES = ("binary_expression", "return_statement", "argument_list")
 def _increments(code: Code) -> Iterator[Replacements]:
     for step in code.all("update_expression"):
         target, sign = sorted(step.children, key=lambda child: child.type in ("++", "--"))
-        is_statement = step.field == "update" or (step.parent or step).type == "expression_statement"
-        if is_statement and target.type == "identifier":
+        if is_discarded(step) and target.type == "identifier":
             name, operator = target.label, sign.label[0]
             yield {step: f"{name}{sign.label}" if target.position else f"{sign.label}{name}"}
             yield {step: f"{name} {operator}= 1"}

@@ -118,11 +118,19 @@ def is_plain_target(target: Node) -> bool:
     return target.type == "identifier" or is_own_field(target)
 
 
+def is_discarded(expression: Node) -> bool:
+    """Nothing uses its value. After a `case ->`, a switch may."""
+    parent = expression.parent or expression
+    is_statement = parent.type == "expression_statement" and (parent.parent or parent).type != "switch_rule"
+    return is_statement or expression.field == "update"
+
+
 def assignment_in(statement: Node) -> Node | None:
-    """The assignment that the statement is. After a `case ->` it may be the switch's value instead."""
-    if statement.type != "expression_statement" or (statement.parent or statement).type == "switch_rule":
+    """The assignment that the statement is."""
+    if statement.type != "expression_statement":
         return None
-    return statement.children[0] if statement.children[0].type == "assignment_expression" else None
+    expression = statement.children[0]
+    return expression if expression.type == "assignment_expression" and is_discarded(expression) else None
 
 
 def delivery_of(statement: Node) -> tuple[Node, Node] | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import islice
 
-from realfix.report import Finding, MemberRisk, Report
+from realfix.report import MEANING_OF_A_REFACTORING, Finding, MemberRisk, Report
 from realfix.rules import FAKES
 from realfix_model.risk import band_of, describe, meaning_of
 
@@ -37,11 +37,13 @@ def counted(number: int, noun: str) -> str:
 def summary(report: Report) -> str:
     if not (report.files or report.skipped):
         return "No Java changes."
-    scope = (
-        "No production member was scored"
-        if report.risk is None
-        else f"Risk {describe(report.risk)} over {counted(len(report.members), 'changed member')}"
-    )
+    members = counted(len(report.members), "changed member")
+    if report.risk is None:
+        scope = "No production member was scored"
+    elif report.refactoring:
+        scope = f"A refactoring of {members}"
+    else:
+        scope = f"Risk {describe(report.risk)} over {members}"
     skipped = f", {len(report.skipped)} skipped" if report.skipped else ""
     return f"{scope}; {counted(len(report.findings), 'finding')}{skipped}."
 
@@ -58,7 +60,9 @@ class TextFormat:
 
     def lines(self, report: Report) -> Iterator[str]:
         """The riskiest members first, and the findings last, where a long report leaves them in view."""
-        for place, member in enumerate(sorted(report.members, key=lambda member: -member.risk)):
+        for place, member in enumerate(
+            sorted(report.members, key=lambda member: (member.refactoring, -member.risk))
+        ):
             yield self._member(member)
             if place < _MEMBERS_WITH_LINES:
                 yield from self._changed_lines(member)
@@ -70,6 +74,9 @@ class TextFormat:
         for skipped in report.skipped:
             yield self.paint(f"skipped {skipped.path}: {skipped.reason}", _DIM)
         yield self.heading(summary(report))
+        if report.refactoring:
+            yield self.paint(MEANING_OF_A_REFACTORING, _DIM)
+            return
         if report.risk is not None:
             yield self.paint(meaning_of(report.risk), _DIM)
         if tests := report.failing_tests:
@@ -78,7 +85,7 @@ class TextFormat:
 
     def _member(self, member: MemberRisk) -> str:
         status = "" if member.change.status == "edited" else f" ({member.change.status})"
-        risk = self.paint(f"risk {describe(member.risk)}", _COLOURS[band_of(member.risk)])
+        risk = self.paint(member.verdict, _CYAN if member.refactoring else _COLOURS[band_of(member.risk)])
         return f"{printable(member.path)}:{member.line}  {self.heading(member.name)}{status}  {risk}"
 
     def finding(self, finding: Finding) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import Any
 from realfix.formats.as_json import report_object
 from realfix.formats.text import printable
 from realfix.lsp.pages import Share
-from realfix.report import RISK_RULE, MemberRisk, Report
+from realfix.report import MEANING_OF_A_REFACTORING, RISK_RULE, MemberRisk, Report
 from realfix.scoring import Scorer
 from realfix_model.java.pairing import MemberChange
 from realfix_model.progress import silent
@@ -34,9 +34,10 @@ def full_report(title: str, share: Share, root: Path, scorer: Scorer) -> dict[st
                 "name": fix.name,
                 "line": fix.line,
                 "risk": fix.scored.risk if fix.scored else None,
+                "refactoring": bool(fix.scored and fix.scored.refactoring),
                 "rows": list(_side_by_side(fix.change)),
                 "highlights": [mark._asdict() for mark in scorer.highlights(fix.change)]
-                if fix.scored
+                if fix.scored and not fix.scored.refactoring
                 else [],
             }
             for fix in riskiest[:_MOST_COMPARISONS]
@@ -47,7 +48,9 @@ def full_report(title: str, share: Share, root: Path, scorer: Scorer) -> dict[st
 
 def as_message(report: dict[str, Any]) -> str:
     lines = [f"{report['title']}: no production member changed, so there is no risk to give."]
-    if scale := report["scale"]:
+    if report["refactoring"]:
+        lines = [f"{report['title']}: a refactoring. {MEANING_OF_A_REFACTORING}"]
+    elif scale := report["scale"]:
         lines = [f"{report['title']}: risk {describe(report['risk'])}. {scale['meaning']}"]
         lines += filter(None, [scale["record"]])
     lines += [

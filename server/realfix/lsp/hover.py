@@ -7,7 +7,7 @@ from lsprotocol import types
 from realfix.formats.text import printable
 from realfix.lsp.lenses import tally
 from realfix.lsp.pages import Page
-from realfix.report import RISK_RULE
+from realfix.report import MEANING_OF_A_REFACTORING, RISK_RULE
 from realfix_model.risk import meaning_of
 
 # A code span, or else whatever could start markup, a link or an icon.
@@ -20,7 +20,8 @@ def hover(page: Page, line: int, markdown: bool) -> types.Hover | None:
     for fix in page.fixes_at(line, line):
         if line in (page.place(fix.path, mine) for mine in (fix.line, *fix.change.changed_lines)):
             paragraphs.append(f"realfix: `{fix.name}`: {tally(fix)}.")
-            paragraphs += [meaning_of(fix.scored.risk)] if fix.scored else []
+            if scored := fix.scored:
+                paragraphs.append(MEANING_OF_A_REFACTORING if scored.refactoring else meaning_of(scored.risk))
             findings += fix.findings
     paragraphs += [
         f"`{finding.rule}` at line {page.place(finding.path, finding.line)}: {finding.message}"

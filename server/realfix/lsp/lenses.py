@@ -5,7 +5,6 @@ from lsprotocol import types
 from realfix.formats.text import counted
 from realfix.lsp.pages import Fix, Page, is_concern
 from realfix.lsp.targets import ASSESS, Target
-from realfix_model.risk import describe
 
 
 def lenses(page: Page) -> list[types.CodeLens]:
@@ -23,7 +22,7 @@ def lenses(page: Page) -> list[types.CodeLens]:
 
 def tally(fix: Fix) -> str:
     named = [finding for finding in fix.findings if is_concern(finding)]
-    risk = f"risk {describe(fix.scored.risk)}" if fix.scored else "test code"
+    risk = fix.scored.verdict if fix.scored else "test code"
     return f"{risk}, {counted(len(named), 'finding')}"
 
 

@@ -24,6 +24,7 @@ def overview(projects: list[Project]) -> dict[str, Any]:
                 "path": fix.path,
                 "risk": fix.scored.risk if fix.scored else None,
                 "band": band_of(fix.scored.risk) if fix.scored else None,
+                "refactoring": bool(fix.scored and fix.scored.refactoring),
                 "tally": tally(fix),
                 "flagged": any(is_concern(finding) for finding in fix.findings),
             }

@@ -8,7 +8,7 @@ from realfix_model.java.canonical.idioms import IDIOMS, prefer_is_empty
 from realfix_model.java.canonical.statements import lean_left
 from realfix_model.java.semantics.scope import write_of
 from realfix_model.java.semantics.static_types import NUMERIC
-from realfix_model.java.syntax import DUALS, MIRRORED, below, is_plain_target, operator_of
+from realfix_model.java.syntax import DUALS, MIRRORED, below, is_discarded, is_plain_target, operator_of
 from realfix_model.java.tree import Node
 from realfix_model.java.words import CONSTANTS, NUMBERS
 
@@ -85,9 +85,7 @@ def _assignment(draft: Draft, node: Node) -> None:
 
 
 def _update(draft: Draft, node: Node) -> None:
-    parent = node.parent or node
-    is_statement = parent.type == "expression_statement" and (parent.parent or parent).type != "switch_rule"
-    if (is_statement or node.field == "update") and node.children[0].type in ("++", "--"):
+    if is_discarded(node) and node.children[0].type in ("++", "--"):
         filled(node, *node.children[::-1])
 
 
