@@ -1,0 +1,36 @@
+"""A cold check of many files.
+
+The change is all that a stretch of history did to them. The peers have their stock rules, and read only the
+new version of each file.
+"""
+
+import json
+
+from commands import check, checkstyle, pmd
+from inputs import Inputs, Scene
+from results import Results, Row, Target, Verdict
+from timing import Time, in_turns
+
+_PROJECTS = 3
+
+
+def measure(inputs: Inputs) -> Results:
+    ratios = []
+    for scene in inputs.many_files(200, _PROJECTS):
+        peers = {
+            "Checkstyle, Sun's rules": checkstyle(scene, "sun"),
+            "Checkstyle, Google's rules": checkstyle(scene, "google"),
+            "PMD, quickstart rules": pmd(scene, "rulesets/java/quickstart.xml"),
+        }
+        ours, *times = in_turns([check(scene.folder), *peers.values()], 1)
+        rows = [Row(_work(scene, ours), ours, name, time) for name, time in zip(peers, times, strict=True)]
+        yield from rows
+        ratios.append(min(row.ratio for row in rows))
+    yield Verdict(Target.MANY_FILES, f"{min(ratios):.1f} to {max(ratios):.1f} times", min(ratios) >= 2)
+    scene = inputs.many_files(1_000)[0]
+    ours, peer = in_turns([check(scene.folder), checkstyle(scene, "google")], 1)
+    yield Row(_work(scene, ours), ours, "Checkstyle, Google's rules", peer)
+
+
+def _work(scene: Scene, run: Time) -> str:
+    return f"{scene.name}, {len(json.loads(run.output)['members']):,} members scored"
