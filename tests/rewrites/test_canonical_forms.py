@@ -40,6 +40,7 @@ def trees(before, after):
         ("int n = p ? a : b; f(n, n);", "int n; if (p) n = a; else n = b; f(n, n);"),
         ("f(a * b + g());", "final int product = a * b; f(product + g());"),
         ("boolean on = true; if (p) on = f(); g(on);", "boolean off = false; if (p) off = !f(); g(!off);"),
+        ("if (p) a = b;", "a = p ? b : a;"),
         ("f(1.0, 1000L);", "f(1d, 1_000l);"),
     ],
 )
@@ -87,6 +88,20 @@ def test_a_respelling_has_the_same_forms(bodies):
 def test_a_near_miss_has_another_exact_form(bodies):
     before, after = map(exact_form, trees(*bodies))
     assert before.hash != after.hash
+
+
+@pytest.mark.parametrize(
+    "bodies",
+    [
+        ("cells[a++] = cells[--b];", "b--; cells[a] = cells[b]; a += 1;"),
+        ("cells[a] += p ? 1 : x;", "if (!p) cells[a] += x; else cells[a]++;"),
+        ("if (list.size() > 0) f();", "if (!list.isEmpty()) f();"),
+        ("f(new java.util.ArrayList<String>(), (v) -> { return v; });", "f(new ArrayList<>(), w -> w);"),
+        ("T t = f(); g(h(), t);", "g(h(), f());"),
+    ],
+)
+def test_the_model_also_ignores_what_only_usually_keeps_the_meaning(bodies):
+    assert not canonical_diff(*trees(*bodies)).differs
 
 
 def edited_leaves(before, after):

@@ -17,8 +17,8 @@ FACT_SCORERS = "facts.safetensors"
 INT8_ENCODER = "encoder.int8.onnx"
 INT8_CLASSIFIER = "classifier.int8.onnx"
 
-# How a model was made whose manifest lacks these keys.
-_WHERE_UNSAID = {"normalises": False, "contrastive_steps": 0}
+# A model whose manifest does not say so learned from trees as they were written.
+_WHERE_UNSAID = {"normalises": False}
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,6 @@ class Config:
     paths_drawn: int = 8  # from each tree, at each step
     learning_rate: float = 2e-3
     steps: int = 500
-    contrastive_steps: int = 0
     trees: int = 300
     ranker_weight: float = 6.0  # beside the forest's logit
     context_weight: float = 10.0

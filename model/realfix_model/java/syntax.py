@@ -14,7 +14,15 @@ DUALS = {"&&": "||", "||": "&&", "&=": "|=", "|=": "&="}
 
 
 def below(root: Node) -> list[Node]:
-    """Like `walk`, but also right for a tree that is being rearranged."""
+    """A subtree's nodes, level by level. Unlike `walk`, it is right for a tree that is being rearranged."""
+    nodes = [root]
+    for node in nodes:
+        nodes += node.children
+    return nodes
+
+
+def in_order(root: Node) -> list[Node]:
+    """The same in pre-order, which takes longer."""
     nodes, stack = [], [root]
     while stack:
         node = stack.pop()

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 
 from realfix_model.java.canonical.draft import Draft, is_negative
-from realfix_model.java.canonical.editing import copied, filled, leaf, made, replace, vacate
+from realfix_model.java.canonical.editing import copied, filled, leaf, made, replace
 from realfix_model.java.canonical.statements import always_exits, is_lone_if, join_nested_ifs
 from realfix_model.java.syntax import EXITS, SEQUENCES, assignment_in, delivery_of
 from realfix_model.java.tree import Node
@@ -25,25 +25,41 @@ def spread_conditionals(draft: Draft) -> None:
             replace(choice, condition)
     for choice in reversed(choices):
         statement = choice.parent and (choice.parent.parent if choice.field == "right" else choice.parent)
-        if not (statement and (delivery := delivery_of(statement)) and delivery[1] is choice):
-            continue
-        condition, yes, no = choice.children
-        if not draft.exact or draft.chooses_plainly(yes, no, draft.receives(delivery[0])):
-            gap = vacate(statement)
-            replace(choice, yes)
-            branches = (made("block", step, step) for step in (statement, _delivering(draft, statement, no)))
-            replace(gap, made("if_statement", choice, condition, *branches))
+        if statement and _may_spread(draft, choice, statement):
+            branches = [
+                made("block", value, *_delivering(draft, statement, value)) for value in choice.children[1:]
+            ]
+            if assignment := assignment_in(statement):
+                draft.forget(assignment.children[0])
+            replace(statement, made("if_statement", choice, choice.children[0], *branches))
 
 
-def _delivering(draft: Draft, statement: Node, value: Node) -> Node:
-    """A statement like this one, for another value."""
+def _may_spread(draft: Draft, choice: Node, statement: Node) -> bool:
+    holder = statement if statement.type == "return_statement" else assignment_in(statement)
+    if not holder or holder.children[-1] is not choice:
+        return False
+    delivery = delivery_of(statement)
+    return not draft.exact or bool(
+        delivery
+        and draft.chooses_plainly(choice.children[1], choice.children[2], draft.receives(delivery[0]))
+    )
+
+
+def _delivering(draft: Draft, statement: Node, value: Node) -> list[Node]:
+    """A statement like this one, for another value; or none for `x = x`."""
     if not (assignment := assignment_in(statement)):
-        return made("return_statement", value, value)
-    target, operator = map(copied, assignment.children[:2])
-    if local := draft.scope.local_of.get(assignment.children[0]):
-        draft.scope.local_of[target] = local
-        local.uses.append(target)
-    return made(statement.type, value, made(assignment.type, value, target, operator, value))
+        return [made("return_statement", value, value)]
+    target, operator, _ = assignment.children
+    if operator.type == "=" and draft.same(target, value):
+        draft.forget(value)
+        return []
+    return [
+        made(
+            statement.type,
+            value,
+            made(assignment.type, value, draft.repeated(target), copied(operator), value),
+        )
+    ]
 
 
 class Orientation:

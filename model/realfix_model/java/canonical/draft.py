@@ -1,17 +1,17 @@
 """A member on its way to its canonical form."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Mapping
 
-from realfix_model.java.canonical.editing import filled, leaf, made, set_operator
+from realfix_model.java.canonical.editing import copied, filled, leaf, made, set_operator
 from realfix_model.java.canonical.punctuation import without_punctuation
 from realfix_model.java.semantics.meaning import Meaning
 from realfix_model.java.semantics.static_types import NO_FIELDS
-from realfix_model.java.syntax import DUALS, OPPOSITES, below, operator_of
+from realfix_model.java.syntax import DUALS, OPPOSITES, below, in_order, operator_of
 from realfix_model.java.tree import Node
 
 # Some steps take quadratic time.
 _MOST_NODES = 10_000
-_NEGATIVE = frozenset({"!", "!=", ">", ">=", "true"})
+_NEGATIVE = frozenset({"!=", ">", ">=", "true"})
 
 
 class Draft(Meaning):
@@ -19,18 +19,28 @@ class Draft(Meaning):
 
     def __init__(self, tree: Node, exact: bool, fields: Mapping[str, str] = NO_FIELDS) -> None:
         self.exact = exact
-        self.root, nodes = without_punctuation(tree)
+        nodes = without_punctuation(tree)
+        self.root = nodes[0]
         self.is_workable = len(nodes) <= _MOST_NODES and all(node.type != "ERROR" for node in nodes)
         super().__init__(self.root, fields)
 
-    def upwards(self, types: Iterable[str]) -> list[Node]:
+    def upwards(self, types: Container[str]) -> list[Node]:
         """The nodes of these types, each after those below it."""
         return [node for node in reversed(below(self.root)) if node.type in types]
 
     def forget(self, discarded: Node) -> None:
         for node in below(discarded):
-            if local := self.scope.local_of.pop(node, None):
+            if (local := self.scope.local_of.pop(node, None)) and node is not local.name:
                 local.uses.remove(node)
+
+    def repeated(self, original: Node) -> Node:
+        """A copy whose names mean what the original's do."""
+        copy = copied(original)
+        for node, twin in zip(below(original), below(copy), strict=True):
+            if local := self.scope.local_of.get(node):
+                self.scope.local_of[twin] = local
+                local.uses.append(twin)
+        return copy
 
     def same(self, first: Node, second: Node) -> bool:
         def code(root: Node) -> list[object]:
@@ -43,7 +53,7 @@ class Draft(Meaning):
         """The leaves that neither negation nor renaming changes."""
         return [
             "" if node in self.scope.local_of else node.label
-            for node in below(root)
+            for node in in_order(root)
             if not node.children and node.field != "operator" and node.type != "block"
         ]
 
@@ -83,6 +93,8 @@ class Draft(Meaning):
 
 def is_negative(condition: Node) -> bool:
     """True of exactly one of a condition and its opposite."""
-    while operator_of(condition) in ("&&", "||"):
-        condition = condition.children[0]
-    return (operator_of(condition) or condition.type) in _NEGATIVE
+    denials = 0
+    while (operator := operator_of(condition)) in ("&&", "||", "!"):
+        denials += operator == "!"
+        condition = condition.children[operator == "!"]
+    return (denials + ((operator or condition.type) in _NEGATIVE)) % 2 == 1

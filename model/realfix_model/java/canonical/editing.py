@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-from realfix_model.java.syntax import below
+from realfix_model.java.syntax import SEQUENCES, below
 from realfix_model.java.tree import Node, finish
 
-_LABELS_WHEN_EMPTY = {"block": "{}", "constructor_body": "{}"}
 _FIELDS = {
     "assignment_expression": ("left", "operator", "right"),
     "binary_expression": ("left", "operator", "right"),
@@ -56,6 +55,8 @@ def filled(node: Node, *children: Node) -> Node:
 def adopt(node: Node, children: Iterable[Node]) -> Node:
     """The node with these children, which keep their roles."""
     node.children = list(children)
+    if node.children:
+        node.label = ""
     for position, child in enumerate(node.children):
         child.parent, child.position = node, position
     return node
@@ -83,9 +84,10 @@ def set_operator(node: Node, operator: str) -> None:
     node.children[-2].type = node.children[-2].label = operator
 
 
-def finished(root: Node) -> Node:
-    nodes = below(root)
+def finished(nodes: list[Node]) -> Node:
+    """Takes all of a tree's nodes, in pre-order."""
     for node in nodes:
-        node.label = "" if node.children else _LABELS_WHEN_EMPTY.get(node.type, node.label)
+        if not node.children and node.type in SEQUENCES:
+            node.label = "{}"
     finish(nodes)
-    return root
+    return nodes[0]

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from realfix_model.java.canonical.draft import Draft, is_negative
 from realfix_model.java.canonical.editing import filled, leaf, made, remove, replace, set_operator, vacate
-from realfix_model.java.canonical.idioms import IDIOMS, prefer_is_empty
+from realfix_model.java.canonical.idioms import IDIOMS, prefer_is_empty, separate_increments
 from realfix_model.java.canonical.statements import lean_left
 from realfix_model.java.semantics.scope import write_of
 from realfix_model.java.semantics.static_types import NUMERIC
-from realfix_model.java.syntax import DUALS, MIRRORED, below, is_discarded, is_plain_target, operator_of
+from realfix_model.java.syntax import DUALS, MIRRORED, in_order, is_discarded, is_plain_target, operator_of
 from realfix_model.java.tree import Node
 from realfix_model.java.words import CONSTANTS, NUMBERS
 
@@ -20,6 +20,8 @@ def tidy_expressions(draft: Draft) -> None:
     for node in draft.upwards(rules):
         if node.parent:
             rules[node.type](draft, node)
+    if not draft.exact:
+        separate_increments(draft)
 
 
 def _unary(draft: Draft, node: Node) -> None:
@@ -53,7 +55,7 @@ def _goes_later(draft: Draft, left: Node, right: Node) -> bool:
     """As people write: `i < n`, `n < LIMIT`, `x == null`. A small edit seldom changes the order."""
 
     def key(operand: Node) -> tuple[object, ...]:
-        leaves = [node for node in below(operand) if not node.children and node.field != "operator"]
+        leaves = [node for node in in_order(operand) if not node.children and node.field != "operator"]
         locals = [draft.scope.local_of.get(node) for node in leaves]
         is_literal = all(node.type in CONSTANTS for node in leaves)
         is_named_constant = not any(locals) and leaves[-1].label.isupper()

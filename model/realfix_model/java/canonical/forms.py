@@ -4,9 +4,8 @@ from collections.abc import Container, Iterator, Mapping
 
 from realfix_model.java.canonical.choices import Orientation, Precedents, spread_conditionals
 from realfix_model.java.canonical.draft import Draft
-from realfix_model.java.canonical.editing import finished
 from realfix_model.java.canonical.expressions import orient_flags, tidy_expressions
-from realfix_model.java.canonical.names import hide_names, name_alike, name_exactly
+from realfix_model.java.canonical.names import named_alike, named_exactly
 from realfix_model.java.canonical.statements import tidy_statements
 from realfix_model.java.canonical.temporaries import Definition, inline_temporaries
 from realfix_model.java.diff import TreeDiff
@@ -49,8 +48,7 @@ def exact_form(tree: Node, fields: Mapping[str, str] = NO_FIELDS) -> Node:
     """Members with the same exact form do the same."""
     version = _Version(tree, True, fields)
     version.settle({})
-    name_exactly(version.draft)
-    return finished(version.draft.root)
+    return named_exactly(version.draft)
 
 
 def canonical_diff(before: Node | None, after: Node | None) -> TreeDiff:
@@ -61,11 +59,7 @@ def canonical_diff(before: Node | None, after: Node | None) -> TreeDiff:
     precedents: Precedents = {}
     for version in filter(None, (old, new)):
         precedents = version.settle(precedents)
-        hide_names(version.draft)
-        finished(version.draft.root)
-    drafts = [version.draft if version else None for version in (old, new)]
-    name_alike(*drafts)
-    return TreeDiff(*(finished(draft.root) if draft else None for draft in drafts))
+    return TreeDiff(*named_alike(*(version.draft if version else None for version in (old, new))))
 
 
 def _with_edited_locals(*versions: _Version) -> Iterator[_Version]:

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 from realfix_model.java.canonical.draft import Draft
-from realfix_model.java.canonical.editing import adopt, replace
-from realfix_model.java.syntax import operator_of, part
+from realfix_model.java.canonical.editing import adopt, filled, made, replace
+from realfix_model.java.canonical.statements import statement_of
+from realfix_model.java.syntax import below, is_discarded, operator_of, part
 from realfix_model.java.tree import Node
 
+_SIMPLE = ("expression_statement", "local_variable_declaration")
 _SAYS_EMPTY = {
     ("==", "0"): True, ("<=", "0"): True, ("<", "1"): True,
     ("!=", "0"): False, (">", "0"): False, (">=", "1"): False,
@@ -21,6 +23,20 @@ def prefer_is_empty(draft: Draft, comparison: Node) -> None:
         if name.label in ("size", "length"):
             name.label = "isEmpty"
             replace(comparison, call if is_empty else draft.negated(call))
+
+
+def separate_increments(draft: Draft) -> None:
+    """`a[i++] = x;` becomes `a[i] = x; i++;`."""
+    for step in draft.upwards(("update_expression",)):
+        statement, is_prefix = statement_of(step), step.children[0].type in ("++", "--")
+        target = step.children[is_prefix]
+        if not (statement and statement.parent) or statement.type not in _SIMPLE or is_discarded(step):
+            continue
+        if target.type == "identifier" and sum(node.label == target.label for node in below(statement)) == 1:
+            replace(step, draft.repeated(target))
+            filled(step, target, step.children[not is_prefix])
+            steps, place = statement.parent.children, statement.position + (not is_prefix)
+            filled(statement.parent, *steps[:place], made("expression_statement", step, step), *steps[place:])
 
 
 def _diamond(draft: Draft, creation: Node) -> None:

@@ -4,8 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from realfix_model.java.canonical.draft import Draft
+from realfix_model.java.canonical.editing import finished
 from realfix_model.java.semantics.scope import Local
-from realfix_model.java.syntax import below
+from realfix_model.java.syntax import below, in_order
+from realfix_model.java.tree import Node
 
 # Private-use characters: no Java name holds one, and none is a word or is like another.
 _FIRST_NAME = 0xF0000
@@ -13,29 +15,31 @@ _MOST_COMPARISONS = 2_500
 _LEAST_LIKENESS = 0.25
 
 
-def name_exactly(draft: Draft) -> None:
+def named_exactly(draft: Draft) -> Node:
     """By first appearance. A name that matters stays, marked off from a field's."""
-    for number, local in enumerate(_in_order(draft)):
+    nodes = in_order(draft.root)
+    for number, local in enumerate(_locals_among(nodes, draft)):
         _rename(local, chr(_FIRST_NAME + number) if local.is_renamable else f"#{local.name.label}")
+    return finished(nodes)
 
 
-def hide_names(draft: Draft) -> None:
-    for local in draft.scope.locals:
-        _rename(local, chr(_FIRST_NAME))
-
-
-def name_alike(old: Draft | None, new: Draft | None) -> None:
-    """Locals are paired by what they do, so a new one shifts no other. It takes hashes with names hidden."""
-    olds, news = (_in_order(draft) if draft else [] for draft in (old, new))
+def named_alike(old: Draft | None, new: Draft | None) -> list[Node | None]:
+    """Locals are paired by what they do, so that a new one shifts no other."""
+    trees = [in_order(draft.root) if draft else [] for draft in (old, new)]
+    olds, news = (
+        _locals_among(nodes, draft) if draft else [] for nodes, draft in zip(trees, (old, new), strict=True)
+    )
+    for local in olds + news:
+        _rename(local, "")
     partner = _paired(olds, news)
-    numbers = {local: number for number, local in enumerate(olds + news, 1)}
+    numbers = {local: number for number, local in enumerate(olds + news)}
     for local in numbers:
         _rename(local, chr(_FIRST_NAME + numbers[partner.get(local, local)]))
+    return [finished(nodes) if nodes else None for nodes in trees]
 
 
-def _in_order(draft: Draft) -> list[Local]:
-    local_of = draft.scope.local_of
-    return list(dict.fromkeys(local_of[node] for node in below(draft.root) if node in local_of))
+def _locals_among(nodes: list[Node], draft: Draft) -> list[Local]:
+    return list(dict.fromkeys(filter(None, map(draft.scope.local_of.get, nodes))))
 
 
 def _rename(local: Local, name: str) -> None:
@@ -49,11 +53,14 @@ def _paired(olds: list[Local], news: list[Local]) -> dict[Local, Local]:
     parameters = [[local for local in side if _is_input(local)] for side in (olds, news)]
     if len(parameters[0]) == len(parameters[1]):
         partner = dict(zip(parameters[1], parameters[0], strict=True))
+    olds, news = _unpaired(olds, partner.values()), _unpaired(news, partner)
+    if not (olds and news):
+        return partner
     traits = {local: Counter(_traits(local)) for local in olds + news}
     twins = defaultdict(list)
-    for local in reversed(_unpaired(olds, partner.values())):
+    for local in reversed(olds):
         twins[frozenset(traits[local].items())].append(local)
-    for local in _unpaired(news, partner):
+    for local in news:
         if same := twins[frozenset(traits[local].items())]:
             partner[local] = same.pop()
     olds, news = _unpaired(olds, partner.values()), _unpaired(news, partner)
@@ -81,11 +88,17 @@ def _is_input(local: Local) -> bool:
 
 def _traits(local: Local) -> Iterable[object]:
     """Its type, its declaration, and the code round each use."""
-    type = local.declaration.child("type")
-    yield from [type.hash if type else local.declaration.type] * 2
-    yield from [(local.name.parent or local.name).hash] * 2
+    type, holder = local.declaration.child("type"), local.name.parent or local.name
+    value = holder.child("value")
+    for part in (type, value):
+        yield from [tuple(node.label for node in below(part)) if part else holder.type] * 2
     for use in local.uses:
-        if parent := use.parent:
-            yield parent.type, use.position
-            yield parent.hash, use.position
-            yield (parent.parent or parent).hash, parent.position, use.position
+        parent = use.parent or use
+        yield parent.type, use.position
+        yield (near := _glance(parent, use))
+        yield near, _glance(parent.parent or parent, parent)
+
+
+def _glance(parent: Node, child: Node) -> tuple[object, ...]:
+    neighbours = parent.children[max(0, child.position - 2) : child.position + 3]
+    return child.field, *(node.label or node.type for node in neighbours)

@@ -1,35 +1,39 @@
 """The copy that the other steps work on: no parentheses, and braces round every body."""
 
 from realfix_model.java.canonical.editing import adopt, filled, leaf, made, replace, twin, vacate
-from realfix_model.java.syntax import LOOPS, below, is_misread_sum, operator_of
+from realfix_model.java.syntax import LOOPS, in_order, is_misread_sum, operator_of
 from realfix_model.java.tree import Node
 
+_MENDED = LOOPS | {"if_statement", "cast_expression"}
 
-def without_punctuation(root: Node) -> tuple[Node, list[Node]]:
-    """The copy, and its nodes as they were before any was mended."""
-    copies: dict[Node | None, Node] = {}
-    nodes = []
+
+def without_punctuation(root: Node) -> list[Node]:
+    """The copy of each node, the root's first."""
+    pairs = [(root, twin(root))]
     grouped = set()
-    fields: dict[Node | None, str | None] = {}
-    for node in root.walk():
-        if node.type == "parenthesized_expression" and node.parent and len(node.children) == 1:
-            copies[node], fields[node] = copies[node.parent], fields.get(node.parent, node.field)
-            continue
-        copy = copies[node] = twin(node, copies.get(node.parent))
-        nodes.append(copy)
-        if node.parent in fields:
-            copy.field = fields[node.parent]
-            grouped.add(copy)
+    for node, copy in pairs:
+        for child in node.children:
+            inner = child
+            while inner.type == "parenthesized_expression" and len(inner.children) == 1:
+                inner = inner.children[0]
+            child_copy = twin(inner, copy)
+            pairs.append((inner, child_copy))
+            if inner is not child:
+                child_copy.field = child.field
+                grouped.add(child_copy)
+    nodes = [copy for _, copy in pairs]
     for node in nodes:
-        if node.type == "if_statement":
+        if node.type not in _MENDED:
+            continue
+        if node.type in LOOPS:
+            _brace(node, "body")
+        elif node.type == "if_statement":
             _brace(node, "consequence")
             if node.child("alternative"):
                 _brace(node, "alternative")
-        elif node.type in LOOPS:
-            _brace(node, "body")
-        elif node.type == "cast_expression" and node.parent and is_misread_sum(node):
+        elif node.parent and is_misread_sum(node):
             _mend_sum(node, grouped)
-    return copies[root], nodes
+    return nodes
 
 
 def _brace(owner: Node, field: str) -> None:
@@ -45,7 +49,7 @@ def _brace(owner: Node, field: str) -> None:
 
 def _mend_sum(cast: Node, grouped: set[Node]) -> None:
     """Makes it a sum, and lifts that above the operators that bind tighter."""
-    first, *rest = (leaf(name.label, name, "identifier") for name in below(cast.children[0]) if name.label)
+    first, *rest = (leaf(name.label, name, "identifier") for name in in_order(cast.children[0]) if name.label)
     if first.label == "this":
         first.type = "this"
     for name in rest:

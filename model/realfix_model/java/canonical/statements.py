@@ -15,6 +15,10 @@ from realfix_model.java.syntax import (
 )
 from realfix_model.java.tree import Node
 
+_COMPOUND = frozenset({"block", "local_variable_declaration", "labeled_statement", "for_statement"})
+_RUN_LATER = LOOPS - {"enhanced_for_statement"} | {
+    "lambda_expression", "switch_block", "class_body", "resource_specification",
+}  # fmt: skip
 _TIDIED = SEQUENCES | LOOPS | {"if_statement", "field_access", "method_invocation"}
 
 
@@ -22,7 +26,10 @@ def tidy_statements(draft: Draft) -> None:
     """Locals are told apart by their declarations from here on, so none needs its braces or a `this.`."""
     for node in draft.upwards(_TIDIED):
         if node.type in SEQUENCES:
-            filled(node, *(plain for statement in node.children for plain in _spelled_out(draft, statement)))
+            if not _COMPOUND.isdisjoint(statement.type for statement in node.children):
+                filled(
+                    node, *(plain for statement in node.children for plain in _spelled_out(draft, statement))
+                )
         elif node.type == "if_statement":
             join_nested_ifs(node)
         elif node.type in LOOPS:
@@ -55,6 +62,8 @@ def _spelled_out(draft: Draft, statement: Node) -> list[Node]:
 
 def _one_by_one(draft: Draft, declaration: Node) -> list[Node]:
     shared = [child for child in declaration.children if child.field != "declarator"]
+    if len(shared) == len(declaration.children) - 1:
+        return [declaration]
     singles = []
     for declarator in parts(declaration, "declarator"):
         singles.append(adopt(twin(declaration), [*map(copied, shared), declarator]))
@@ -93,6 +102,15 @@ def lean_left(chain: Node) -> Node:
         filled(node, filled(right, left, operator, middle), second, last)
         node = right
     return chain
+
+
+def statement_of(node: Node) -> Node | None:
+    """The statement of a block that evaluates this once, and in no branch of its own."""
+    while (parent := node.parent) and parent.type not in SEQUENCES:
+        if parent.type in _RUN_LATER or (parent.type == "ternary_expression" and node.position):
+            return None
+        node = parent
+    return node
 
 
 def is_lone_if(statement: Node) -> bool:

@@ -5,14 +5,11 @@ from typing import NamedTuple
 
 from realfix_model.java.canonical.draft import Draft
 from realfix_model.java.canonical.editing import adopt, filled, made, replace
+from realfix_model.java.canonical.statements import statement_of
 from realfix_model.java.semantics.scope import Local, write_of
 from realfix_model.java.semantics.static_types import NUMERIC, PRIMITIVE
-from realfix_model.java.syntax import LOOPS, SEQUENCES, assignment_in, delivery_of, operator_of
+from realfix_model.java.syntax import SEQUENCES, assignment_in, delivery_of, operator_of
 from realfix_model.java.tree import Node
-
-_RUN_LATER = SEQUENCES | LOOPS - {"enhanced_for_statement"} | {
-    "lambda_expression", "switch_block", "class_body", "resource_specification",
-}  # fmt: skip
 
 
 class Definition(NamedTuple):
@@ -81,20 +78,11 @@ def _define(draft: Draft, declaration: Node, rest: list[Node], kept: Container[i
         and not write_of(use := local.uses[0])
         and value.type != "array_initializer"
         and local.name.index not in kept
-        and (_is_same(draft, local, value, rest[-1]) if draft.exact else _leads_to(use, rest[-1]))
+        and (_is_same(draft, local, value, rest[-1]) if draft.exact else statement_of(use) is rest[-1])
     )
     if inlined:
         replace(local.uses.pop(), value)
     return Definition(local, value, inlined)
-
-
-def _leads_to(node: Node, statement: Node) -> bool:
-    while node is not statement:
-        parent = node.parent
-        if not parent or parent.type in _RUN_LATER or (parent.type == "ternary_expression" and node.position):
-            return False
-        node = parent
-    return True
 
 
 def _is_same(draft: Draft, local: Local, value: Node, statement: Node) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from realfix_model.java.syntax import SEQUENCES, WRITES, below, is_pattern_variable
+from realfix_model.java.syntax import SEQUENCES, WRITES, below, in_order, is_pattern_variable
 from realfix_model.java.tree import Node
 
 _TYPE_BODIES = frozenset({"class_body", "enum_body", "interface_body"})
@@ -11,6 +11,13 @@ _HOLD_OTHER_NAMES = frozenset(
     {"labeled_statement", "break_statement", "continue_statement", "scoped_identifier", "record_pattern"}
 )
 _PARAMETERS = frozenset({"formal_parameter", "spread_parameter"})
+_DECLARE = frozenset(
+    {
+        "variable_declarator", "formal_parameter", "catch_formal_parameter", "enhanced_for_statement",
+        "resource", "lambda_expression", "inferred_parameters", "instanceof_expression", "type_pattern",
+        "record_pattern_component",
+    }
+)  # fmt: skip
 
 
 class Local:
@@ -55,16 +62,16 @@ class Scope:
         self.local_of: dict[Node, Local] = {}  # from a declaration's name, and from each use
         self._inner_types = []
         self._named: dict[str, list[Local]] = defaultdict(list)
-        for node in below(root):
-            if node.type in _TYPE_BODIES:
-                self._inner_types.append(node)
-            elif node.type == "identifier" and node.parent:
-                if local := _declared(node, node.parent):
+        for node in in_order(root):
+            if node.type == "identifier" and (parent := node.parent):
+                if parent.type in _DECLARE and (local := _declared(node, parent)):
                     self.locals.append(local)
                     self._named[node.label].append(local)
                     self.local_of[node] = local
-                elif _is_use(node, node.parent):
-                    self._resolve(node, node.parent)
+                elif node.label in self._named and _is_use(node, parent):
+                    self._resolve(node, parent)
+            elif node.type in _TYPE_BODIES:
+                self._inner_types.append(node)
         for namesakes in self._named.values():
             if any(is_pattern_variable(local.name) for local in namesakes):
                 for local in namesakes:
