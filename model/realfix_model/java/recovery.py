@@ -9,11 +9,16 @@ from collections.abc import Iterator
 
 from realfix_model.java.tree import parse
 
-_LINE = re.compile(rb"^([ \t]*)(\S)", re.MULTILINE)
+_LINE = re.compile(rb"^([ \t]*)\S.*", re.MULTILINE)
+_PROSE = re.compile(
+    rb"""(//[^\n]* | /\*(?:(?!/\*).)*?\*/) | "{3}(?:\\.|[^\\])*?"{3} | "(?:\\.|[^"\\\n])*" | '\\?.'""",
+    re.DOTALL | re.VERBOSE,
+)
 _TYPE_HEADER = re.compile(rb"[^{;=]*?\b(class|interface|enum|record)\s+\w[^{;]*\{")
-# Annotations and comments at a member's own indentation cut it into several pieces.
+# Annotations at a member's own indentation cut it into several pieces.
 _MOST_PIECES_IN_A_MEMBER = 12
 _DEEPEST_TYPE = 8
+_MOST_SPANS = 200
 _SURROUNDINGS = {
     b"": [(b"", b"")],
     b"enum": [(b"enum E{;", b"\n}"), (b"enum E{", b"\n}")],
@@ -28,16 +33,9 @@ Span = tuple[int, int]
 def broken_spans(data: bytes) -> list[Span]:
     """The byte ranges that keep the file from parsing, or none where there are too many to search for."""
     try:
-        pieces = list(_Search(data).broken_in(0, len(data), b"", 0))
+        return _Search(data).spans()
     except _TooBroken:
         return []
-    spans: list[Span] = []
-    for start, end in pieces:
-        # An annotation belongs to the broken member after it.
-        if spans and spans[-1][1] == start and data[slice(*spans[-1])].rstrip()[-1:] not in b";}":
-            start = spans.pop()[0]
-        spans.append((start, end))
-    return spans
 
 
 def blank_out(data: bytes, spans: list[Span]) -> bytes:
@@ -55,12 +53,28 @@ class _TooBroken(Exception):
 class _Search:
     def __init__(self, data: bytes) -> None:
         self._data = data
+        self._code = _PROSE.sub(_masked, data)
         # A parse that fails is slow, and in a text that is no Java they all do.
         self._bytes_to_fail_on = 500_000 + 4 * len(data)
 
-    def broken_in(self, start: int, end: int, container: bytes, depth: int) -> Iterator[Span]:
-        data = self._data
-        cuts = [*_piece_starts(data, start, end), end]
+    def spans(self) -> list[Span]:
+        spans: list[Span] = []
+        for start, end in self._broken_in(0, len(self._data), b"", 0):
+            # An annotation belongs to the broken member after it.
+            if (
+                spans
+                and self._code[spans[-1][1] - 1] not in b";}"
+                and not self._code[spans[-1][1] : start].strip()
+            ):
+                start = spans.pop()[0]
+            spans.append((start, end))
+            if len(spans) > _MOST_SPANS:
+                raise _TooBroken
+        return spans
+
+    def _broken_in(self, start: int, end: int, container: bytes, depth: int) -> Iterator[Span]:
+        code = self._code
+        cuts = [*self._piece_starts(start, end), end]
         first = 0
         while first < len(cuts) - 1:
             ends = range(first + 1, min(first + 1 + _MOST_PIECES_IN_A_MEMBER, len(cuts)))
@@ -69,13 +83,28 @@ class _Search:
                 first = whole
                 continue
             piece_start, piece_end = cuts[first], cuts[first + 1]
-            header = _TYPE_HEADER.match(data, piece_start, piece_end)
-            closing = data.rfind(b"}", piece_start, piece_end)
+            header = _TYPE_HEADER.match(code, piece_start, piece_end)
+            closing = code.rfind(b"}", piece_start, piece_end)
             if header and closing >= header.end() and depth < _DEEPEST_TYPE:
-                yield from self.broken_in(header.end(), closing, header[1], depth + 1)
-            elif not _annotates_type(data, cuts, first):
-                yield piece_start, piece_end
+                yield from self._broken_in(header.end(), closing, header[1], depth + 1)
+            elif not _annotates_type(code, cuts, first):
+                yield piece_start, piece_start + len(code[piece_start:piece_end].rstrip())
             first += 1
+
+    def _piece_starts(self, start: int, end: int) -> list[int]:
+        margins = {
+            line.start(): len(line[1].expandtabs(4))
+            for line in _LINE.finditer(self._data, start, end)
+            if self._may_start_member(line.start(), line.end())
+        }
+        first = next(iter(margins.values()), 0)
+        return [offset for offset, margin in margins.items() if margin <= first]
+
+    def _may_start_member(self, start: int, end: int) -> bool:
+        first = self._code[start:end].lstrip()[:1]
+        if first == b"{":  # an initializer, or else a brace on a line of its own
+            return self._code[max(0, start - 1000) : start].rstrip().endswith((b";", b"}"))
+        return first not in b"})*"
 
     def _parses(self, start: int, end: int, container: bytes) -> bool:
         piece = self._data[start:end]
@@ -96,7 +125,6 @@ def _annotates_type(data: bytes, cuts: list[int], first: int) -> bool:
     return False
 
 
-def _piece_starts(data: bytes, start: int, end: int) -> list[int]:
-    lines = [line for line in _LINE.finditer(data, start, end) if line[2] not in b"{})*"]
-    margin = next((len(line[1].expandtabs(4)) for line in lines if line[2] != b"/"), 0)
-    return [line.start() for line in lines if len(line[1].expandtabs(4)) == margin]
+def _masked(prose: re.Match[bytes]) -> bytes:
+    """The lines of a comment or a literal may be indented in any way, and hold any brace."""
+    return re.sub(rb"[^\n]", b" " if prose[1] else b"*", prose[0])

@@ -5,6 +5,8 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 
+UNDECODED = "\N{REPLACEMENT CHARACTER}"  # what `decode` makes of bytes that are not UTF-8
+
 
 def decode(data: bytes) -> str:
     """The text of a saved file, without a BOM and with `\\n` for every line end."""
@@ -16,7 +18,7 @@ class Source:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.data = text.encode(errors="replace")
+        self.data = text.removesuffix("\x1a").encode(errors="replace")  # Java ignores a DOS end of file
 
     @cached_property
     def lines(self) -> list[str]:
