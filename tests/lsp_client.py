@@ -23,6 +23,8 @@ class Editor:
         self.texts = {}
         self.versions = {}
         self.published = []
+        self.overviews = []
+        self.panel_messages = []
         self.client = make_test_lsp_client()
         # lsprotocol takes any code action that has a command for a bare `Command`.
         converter = self.client.protocol._converter
@@ -31,10 +33,12 @@ class Editor:
         )
         handlers = self.client.protocol.fm.features
         handlers[types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS] = self.published.append
+        handlers["realfix/overview"] = self.overviews.append
+        handlers["realfix/message"] = lambda params: self.panel_messages.append(params.message)
         handlers[types.WORKSPACE_APPLY_EDIT] = lambda params: self.apply(params.edit)
 
-    async def start(self, *flags, capabilities=None, env=None, **params):
-        await self.client.start_io(*REALFIX, "serve", *flags, env=env)
+    async def start(self, *flags, capabilities=None, env=None, cwd=None, **params):
+        await self.client.start_io(*REALFIX, "serve", *flags, env=env, cwd=cwd)
         capabilities = capabilities or types.ClientCapabilities()
         capabilities.general = types.GeneralClientCapabilities(position_encodings=[self.encoding])
         params.setdefault("root_uri", self.repo.root.as_uri())

@@ -56,6 +56,13 @@ class Repo:
         self.git("commit", "--allow-empty", "-m", message)
         return self.git("rev-parse", "HEAD").stdout.strip()
 
+    def diverge(self, theirs, ours):
+        """Commits to a new branch `side`, and then to `main`."""
+        self.git("switch", "--create", "side")
+        self.commit(theirs)
+        self.git("switch", "main")
+        self.commit(ours)
+
     def realfix(self, *arguments, **options):
         return run([*REALFIX, *arguments], self.root, **options)
 

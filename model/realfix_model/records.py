@@ -45,7 +45,7 @@ def changed_diffs(record: Record) -> list[tuple[TreeDiff, Context]]:
         )
         for change in record["changes"]
     )
-    return [(diff, context) for diff, context in members if diff.edited]
+    return [(diff, context) for diff, context in members if diff.differs]
 
 
 def _record(line: str, place: str) -> Record:

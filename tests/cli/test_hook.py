@@ -19,13 +19,11 @@ def write_hook(hook, script):
     hook.chmod(0o755)
 
 
-@pytest.mark.parametrize("arguments", [["--all"], [BASKET]])
-def test_the_hook_sees_what_is_being_committed(shop, arguments):
+def test_the_hook_imports_nothing_from_the_repository(shop):
     shop.realfix("hook", "install", check=True)
-    shop.write({BASKET: FIXED, "realfix.py": "raise SystemExit(9)"})
-    status, output = commit(shop, *arguments)
-    assert status == 0
-    assert "Basket.total" in output
+    shop.stage({BASKET: FIXED, "realfix.py": "raise SystemExit(9)"})
+    status, output = commit(shop)
+    assert (status, "Basket.total" in output) == (0, True)
 
 
 def test_a_commit_without_java_hears_nothing(shop):

@@ -19,7 +19,10 @@ def test_an_edit_replaces_exactly_its_range(head, old, new, tail, encoding):
         return types.Position(text.count("\n"), sum(map(units[encoding], text.split("\n")[-1])))
 
     edit = types.TextDocumentContentChangePartial(types.Range(position(head), position(head + old)), new)
-    assert Document("file:///A.java", head + old + tail, encoding).changed(edit, 2).raw == head + new + tail
+    assert (
+        Document("file:///A.java", head + old + tail, encoding).with_changes([edit], 2).raw
+        == head + new + tail
+    )
 
 
 @given(

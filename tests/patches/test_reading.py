@@ -76,6 +76,13 @@ def test_counts_that_are_too_small_lose_no_edit(shop):
     assert read(shop, text).change.files[0].after == TWICE
 
 
+def test_a_patch_in_utf8_fits_a_file_in_latin1(shop):
+    old, new = (text.replace("total = 0;", "total = 0; // déjà vu") for text in (BUGGY, FIXED))
+    shop.commit({BASKET: old.encode("latin-1")})
+    (file,) = read(shop, diff(old, new)).change.files
+    assert file.after == file.before.replace("i = 1", "i = 0")
+
+
 def test_lines_left_out_with_dots(shop):
     head, tail = diff(new=TWICE, context=1).rsplit("@@ -", 1)
     text = "```diff\n" + head + "...\n" + tail.split("\n", 1)[1] + "```"
@@ -162,6 +169,7 @@ def test_a_path_that_leads_outside_is_refused(shop, name, is_new):
         (diff("package shop;\n", "", new_name="/dev/null"), "more lines than the patch deletes", 1),
         (f"--- {BASKET}\n+++ {BASKET}\n@@\n     }}\n+// here\n", "fits in 2 places", 3),
         ("@@ -1 +1 @@\n-a\n+b\n", "names no file", 1),
+        (diff().replace("Basket", "x" * 300), "there is no file", 1),
         ("diff --cc A.java\n", "combined diff", 1),
         (diff().encode("utf-16").decode(errors="replace"), "UTF-16", None),
         ("Just words.", "no unified diff", None),

@@ -10,9 +10,9 @@ from realfix.changes.change import Change, FileChange, Skipped
 from realfix.changes.repository import Repository, Unreadable, require_small
 from realfix.conventions import is_assessed
 from realfix_model.errors import RealfixError
+from realfix_model.java.source import UNDECODED as UNDECODED
 from realfix_model.java.source import decode
 
-UNDECODED = "\N{REPLACEMENT CHARACTER}"
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _MOST_RENAME_CANDIDATES = 100
 _LEAST_RENAME_LIKENESS = 0.5

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from realfix.changes.patch_text import Hunk, PatchError
+from realfix_model.java.source import UNDECODED
 
 _OPPOSITE = str.maketrans("+-", "-+")
 
@@ -12,8 +13,13 @@ def _squeezed(line: str) -> str:
     return "".join(line.split())
 
 
+def _in_ascii(line: str) -> bytes:
+    """What is left to compare of a Latin-1 file and a patch in UTF-8."""
+    return _squeezed(line).encode("ascii", "ignore")
+
+
 # Exactly first. Chats and mail programs change tabs and spaces, and add or lose blank lines.
-_COMPARISONS: tuple[tuple[Callable[[str], str], bool], ...] = (
+_COMPARISONS: tuple[tuple[Callable[[str], object], bool], ...] = (
     (str, True),
     (_squeezed, True),
     (_squeezed, False),
@@ -84,7 +90,8 @@ def _place(lines: list[str], hunk: Hunk, expected: int | None, name: str) -> int
             and any(text not in lines for text in wanted)
         ):
             return expected
-    for key, blanks_count in _COMPARISONS:
+    has_other_encoding = any(UNDECODED in line for line in (*wanted, *lines))
+    for key, blanks_count in (*_COMPARISONS, *[(_in_ascii, False)] * has_other_encoding):
         numbers = [at for at, line in enumerate(lines) if blanks_count or line.strip()]
         have = [key(lines[at]) for at in numbers]
         want = [key(text) for text in wanted if blanks_count or text.strip()]
@@ -94,7 +101,7 @@ def _place(lines: list[str], hunk: Hunk, expected: int | None, name: str) -> int
             raise PatchError(f"{name} fits in {len(places)} places and gives no line number", hunk.line)
         if places:
             return min(places, key=lambda at: abs(at - (expected or 0)))
-    present = {"", *have}
-    missing = next((text for text in wanted if _squeezed(text) not in present), None)
+    present = {key(""), *have}
+    missing = next((text for text in wanted if key(text) not in present), None)
     cause = f"has no line `{missing.strip()[:80]}`" if missing else "does not have its lines in that order"
     raise PatchError(f"{name} does not apply: the file {cause}", hunk.line)

@@ -1,5 +1,6 @@
 """Finds the repository's files that a patch means, and their texts."""
 
+import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable
@@ -41,13 +42,13 @@ class Files:
     def saved(self, path: str) -> str | None:
         if not self._repository.has_work_tree:
             return self.committed(path)
-        return decode(self._repository.saved_file(path)) if (self.root / path).is_file() else None
+        return decode(self._repository.saved_file(path)) if self._is_saved(path) else None
 
     def is_tracked(self, path: str) -> bool:
         return path in self._committed or path in self._staged
 
     def exists(self, path: str) -> bool:
-        return self.is_tracked(path) or (self.root / path).is_file()
+        return self.is_tracked(path) or self._is_saved(path)
 
     def ending_with(self, name: str) -> list[str]:
         return [path for path in self._by_file_name[posixpath.basename(name)] if path.endswith(f"/{name}")]
@@ -58,6 +59,9 @@ class Files:
         for path in sorted(self._committed | self._staged):
             paths[posixpath.basename(path)].append(path)
         return paths
+
+    def _is_saved(self, path: str) -> bool:
+        return os.path.isfile(self.root / path)  # noqa: PTH113 - `Path` raises for a name that is too long
 
     def _text(self, blob: str | None) -> str | None:
         return decode(self._repository.blob(blob)) if blob else None
@@ -126,14 +130,14 @@ class Locator:
 
     def _fit(self, folder: str, name: str) -> int:
         """How many of the name's folders exist there."""
-        return sum((self._files.root / folder / part).is_dir() for part in Path(name).parents)
+        return sum(map(os.path.isdir, (self._files.root / folder / part for part in Path(name).parents)))
 
     def _joined(self, folder: str, name: str) -> str | None:
         """The path from the root, unless it leads outside, by its spelling or through a link."""
         root = self._files.root
         if "\0" in name or (PureWindowsPath(name).drive and not Path(name).is_absolute()):
             return None
-        file = (root / folder / name).resolve()
+        file = Path(os.path.realpath(root / folder / name))  # `resolve` fails on a loop of links
         return file.relative_to(root).as_posix() if file.is_relative_to(root) else None
 
     def _inside(self, folder: str, name: str, patch: FilePatch) -> str:

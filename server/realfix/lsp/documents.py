@@ -3,16 +3,15 @@
 pygls's own documents also end a line at a form feed or U+2028, which LSP does not.
 """
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lsprotocol import types
 
+from realfix.changes.lines import lines_of
 from realfix_model.java.source import decode
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 # For each position encoding, its codec and the bytes in one unit.
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
@@ -43,9 +42,6 @@ class Document:
             self.language == "diff" and self.uri.startswith("untitled:")
         )
 
-    def changed(self, change: types.TextDocumentContentChangeEvent, version: int) -> "Document":
-        return self.with_changes([change], version)
-
     def with_changes(
         self, changes: Iterable[types.TextDocumentContentChangeEvent], version: int
     ) -> "Document":
@@ -59,7 +55,7 @@ class Document:
             (first, start), (last, end) = sorted(ends)
             above = max(0, first - 1)  # its CR may meet a new LF
             text = "".join(lines[above:first]) + lines[first][:start] + change.text + lines[last][end:]
-            lines[above : last + 1] = _lines(text) if last == len(lines) - 1 else _LINE.findall(text)
+            lines[above : last + 1] = _lines(text) if last == len(lines) - 1 else lines_of(text)
         return replace(self, raw="".join(lines), version=version)
 
     def code_range(self, first: int, last: int) -> types.Range:
@@ -104,5 +100,5 @@ class Document:
 
 
 def _lines(text: str) -> list[str]:
-    lines = _LINE.findall(text)
+    lines = lines_of(text)
     return lines if lines and lines[-1][-1] not in "\r\n" else [*lines, ""]

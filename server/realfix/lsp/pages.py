@@ -1,12 +1,14 @@
 """A report, dealt out to the documents that show it."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
+from operator import itemgetter
 from pathlib import Path
 
 from realfix.changes.change import Skipped
+from realfix.changes.lines import differences
 from realfix.lsp.documents import Document
 from realfix.report import RISK_RULE, ChangedMember, Finding, MemberRisk, Report
 
@@ -102,9 +104,14 @@ def following(assessed: str, shown: str) -> Placement:
     if assessed == shown:
         return same_line
     old, new = ([line.strip() for line in text.split("\n")] for text in (assessed, shown))
-    lines = [
-        min(new_start + step, max(new_start, new_stop - 1), len(new) - 1) + 1
-        for _, start, stop, new_start, new_stop in SequenceMatcher(None, old, new).get_opcodes()
-        for step in range(stop - start)
-    ]
-    return lambda path, line: lines[min(line, len(lines)) - 1]
+    edits = list(differences(old, new))
+
+    def place(path: str, line: int) -> int:
+        index = line - 1
+        if earlier := bisect_right(edits, index, key=itemgetter(0)):
+            start, stop, new_start, new_stop = edits[earlier - 1]
+            within = min(new_start + index - start, max(new_start, new_stop - 1))
+            index = within if index < stop else new_stop + index - stop
+        return min(index + 1, len(new))
+
+    return place

@@ -148,7 +148,7 @@ class Projects:
 
     def _watch_git(self) -> None:
         folders = {folder for project in self.all for folder in project.git_state.folders()}
-        if not self._watcher or folders != self._watcher.folders:
+        if not (self._watcher and self._watcher.covers(folders)):
             loop = asyncio.get_running_loop()
             if self._watcher:
                 loop.run_in_executor(None, self._watcher.stop)

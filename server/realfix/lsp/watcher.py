@@ -13,6 +13,8 @@ _OWN_FILES = ("index", "HEAD", "MERGE_HEAD", "REBASE_HEAD", "rebase-merge", "ref
 _SHARED_FILES = ("packed-refs", "reftable/tables.list")
 # watchfiles wakes this often to collect what the system told it.
 _STEP_MILLISECONDS = 250
+# The system tells nothing of a network drive, or of a folder that was renamed further up.
+_LONGEST_SILENCE_SECONDS = 2
 
 _log = logging.getLogger(__name__)
 
@@ -44,11 +46,14 @@ class Watcher:
     """Calls `changed`, on a thread of its own, when something in the folders may have changed."""
 
     def __init__(self, folders: set[Path], changed: Callable[[], object]) -> None:
-        self.folders = folders
+        self._folders = _identities(folders)
         self._changed = changed
         self._stop = Event()
         self._thread = Thread(target=self._watch, daemon=True)
         self._thread.start()
+
+    def covers(self, folders: set[Path]) -> bool:
+        return self._folders == _identities(folders)
 
     def stop(self) -> None:
         self._stop.set()
@@ -56,24 +61,28 @@ class Watcher:
 
     def _watch(self) -> None:
         batches = watch(
-            *self.folders,
+            *self._folders,
             watch_filter=None,
             recursive=False,
             step=_STEP_MILLISECONDS,
             stop_event=self._stop,
-            rust_timeout=2000,
+            rust_timeout=_LONGEST_SILENCE_SECONDS * 1000,
             yield_on_timeout=True,
         )
         try:
-            for number, batch in enumerate(batches):
-                # A watch ends with its folder, even if another has taken its place.
-                self.folders = self.folders - {Path(path) for _, path in batch}
-                # The first call covers what happened before the watch was in place.
-                if batch or number == 0:
-                    self._changed()
+            for batch in batches:
+                # A watch ends with its folder, even if a new one has got the same name and number.
+                if any(Path(path) in self._folders for _, path in batch):
+                    self._folders = {}
+                self._changed()
         except (OSError, RuntimeError) as error:
-            if not self._stop.is_set():
-                _log.warning("Cannot watch git, so marks follow it only at an edit or a request: %s", error)
+            _log.info("Cannot watch git, so it is polled: %s", error)
+        while not self._stop.wait(_LONGEST_SILENCE_SECONDS):
+            self._changed()
+
+
+def _identities(folders: set[Path]) -> dict[Path, int | None]:
+    return {folder: stamp[0] if (stamp := _stamp(folder)) else None for folder in folders}
 
 
 def _first_line(file: Path) -> str:

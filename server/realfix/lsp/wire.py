@@ -10,24 +10,26 @@ from typing import Any
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
 from pygls.protocol import LanguageServerProtocol
 
-# A body has no line end, so what is left of one comes before the next header. A length of more than
-# eight digits is no message that an editor sends, and reading it would wait for ever.
-_LENGTH = re.compile(rb"content-length: *(\d{1,8}) *\r?\n\Z", re.IGNORECASE)
-_LONGEST_HEADER = 64
+# A body has no line end, so what is left of one comes before the next header.
+_LENGTH = re.compile(rb"content-length: *(\d+) *\r?\n\Z", re.IGNORECASE)
+_MOST_DIGITS = 8  # no editor sends more, and waiting for it would never end
 
 
 class Input(BufferedReader):
     def readline(self, size: int | None = -1, /) -> bytes:
         line = super().readline(size)
-        length = _LENGTH.search(line[-_LONGEST_HEADER:])
-        return b"Content-Length: %b\r\n" % length[1] if length else line
+        if not (length := _LENGTH.search(line)):
+            return line
+        return b"Content-Length: %b\r\n" % (length[1] if len(length[1]) <= _MOST_DIGITS else b"0")
 
 
 class Protocol(LanguageServerProtocol):
     def structure_message(self, data: dict[str, Any]) -> Any:
         """Called for each object of a message, innermost first."""
+        if "jsonrpc" in data and "method" in data:
+            data.setdefault("params", None)  # optional, but not to pygls
         try:
-            return super().structure_message(data)  # type: ignore[no-untyped-call,unused-ignore]
+            return super().structure_message(data)
         except JsonRpcException:
             return data
 
@@ -37,6 +39,8 @@ class Protocol(LanguageServerProtocol):
             return
         fields = message if isinstance(message, dict) else {"id": getattr(message, "id", None)}
         method = fields.get("method")
+        if "result" in fields or "error" in fields:  # an answer gets none
+            return
         if fields.get("jsonrpc") != self.VERSION or not isinstance(method, str):
             self.refuse(JsonRpcInvalidRequest("this is no JSON-RPC 2.0 request"), fields.get("id"))
         elif "id" in fields:
