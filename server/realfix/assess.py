@@ -19,10 +19,12 @@ def assess(
     progress: Progress = silent,
     strict: bool = False,
     observed: Sequence[Finding] = (),
+    spread: bool = False,
 ) -> Report:
     """`observed` is what running the tests showed.
 
     With `strict`, acceptances and looser settings that arrive with the change do not count.
+    With `spread`, other processes score a large change while the rules run.
     """
     if not (change.files or observed):
         return Report(skipped=change.skipped)
@@ -35,17 +37,18 @@ def assess(
     settings, loosened = settings_for(change, strict)
     change = _without_excluded(change, settings)
     parsed = parse_change(change, progress, settings.is_test)
-    respelled = refactorings(parsed)
-    edited = [member for member in parsed.members if member not in respelled]
-    findings, defeated = find_fakes(change, parsed._replace(members=edited), progress)
-    risk, members = None, []
-    if production := parsed.production:
-        tests = failing_tests(change, parsed)
-        risk, scores = scorer.score(production, progress, tests)
-        for member, score in zip(production, scores, strict=True):
-            members.append(MemberRisk(member, score.risk, tests, member in respelled))
-            if score.marked and member not in respelled:
-                findings.append(_risk_finding(members[-1]))
+    production = parsed.production
+    tests = failing_tests(change, parsed) if production else ()
+    with scorer.working_ahead(production if spread else [], tests):
+        respelled = refactorings(parsed)
+        edited = [member for member in parsed.members if member not in respelled]
+        findings, defeated = find_fakes(change, parsed._replace(members=edited), progress)
+        risk, scores = scorer.score(production, progress, tests) if production else (None, [])
+    members = []
+    for member, score in zip(production, scores, strict=True):
+        members.append(MemberRisk(member, score.risk, tests, member in respelled))
+        if score.marked and member not in respelled:
+            findings.append(_risk_finding(members[-1]))
     findings = settings.graded(apply_acceptances([*findings, *observed], change, strict) + loosened)
     findings.sort(key=lambda finding: (finding.path, finding.line, finding.rule))
     files = [file.path for file in parsed.files] + [file.path for file in parsed.other_files]

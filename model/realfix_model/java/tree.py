@@ -5,7 +5,8 @@ Nothing here recurses, since real expressions nest deeper than Python's stack.
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
+from operator import attrgetter
 from sys import intern
 
 import tree_sitter
@@ -83,8 +84,36 @@ class Node:
             yield node
             node = node.parent
 
+    def __reduce__(self) -> tuple[Callable[..., Node], tuple[object, ...]]:
+        """Pickles the subtree flat. Its hashes are worked out anew."""
+        return _from_rows, ([*map(_as_row, self.walk())],)
+
     def __repr__(self) -> str:
         return f"<{self.type} {self.label}>" if self.label else f"<{self.type}>"
+
+
+_as_row = attrgetter("type", "field", "start", "end", "label", "size")
+
+
+def _from_rows(rows: list[tuple[str, str | None, int, int, str, int]]) -> Node:
+    nodes: list[Node] = []
+    parent = None
+    for type, field, start, end, label, size in rows:
+        while parent and parent.index + parent.size <= len(nodes):
+            parent = parent.parent
+        node = Node(intern(type), field and intern(field), start, end, parent)
+        node.label, node.index, node.size = label, len(nodes), size
+        if parent:
+            node.position = len(parent.children)
+            parent.children.append(node)
+        nodes.append(node)
+        parent = node
+    finish(nodes)
+    return nodes[0]
+
+
+def as_leaf(type: str, start: int, end: int, text: str) -> Node:
+    return _from_rows([(type, None, start, end, text, 1)])
 
 
 def build_tree(syntax: tree_sitter.Node, source: Source, *, without_body: bool = False) -> Node:

@@ -40,7 +40,7 @@ def run(options: Namespace) -> int:
 
         return compare(repository, options)
     change = _change(repository, options)
-    report = assessor(options, show_progress)(change)
+    report = assessor(options, show_progress)(change, spread=True)
     has_java = any(path.endswith(".java") for path in report.files)
     if has_java or report.findings or report.skipped or not options.quiet:
         print_report(report, options.format)
