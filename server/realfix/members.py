@@ -1,5 +1,6 @@
 """From a change's files to its changed members."""
 
+import string
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
@@ -12,6 +13,8 @@ from realfix_model.java.members import JavaFile, Member
 from realfix_model.java.pairing import FilePair, MemberChange, changed_members
 from realfix_model.progress import Progress
 
+# The parser's time and memory go by tokens, and this counts about half of them in an instant.
+MAX_PUNCTUATION = 1_000_000
 # The parser's trees for this much text take about 100 MB. Past it, they are made again when needed.
 _CHARACTERS_KEPT_PARSED = 5_000_000
 
@@ -87,6 +90,8 @@ def _reason_to_skip(file: FileChange) -> str | None:
     texts = [text for text in (file.before, file.after) if text is not None]
     if any("\0" in text[:100] for text in texts):
         return "is binary or UTF-16; save it as UTF-8"
+    if any(len(text) > MAX_PUNCTUATION and _punctuation_in(text) > MAX_PUNCTUATION for text in texts):
+        return f"over the limit of {MAX_PUNCTUATION:,} punctuation marks"
     # A notice that arrives with the change does not hide the change.
     if (
         file.path.endswith(".java")
@@ -95,6 +100,10 @@ def _reason_to_skip(file: FileChange) -> str | None:
     ):
         return "generated source"
     return None
+
+
+def _punctuation_in(text: str) -> int:
+    return sum(map(text.count, string.punctuation))
 
 
 def _not_parsing(pair: FilePair) -> Iterator[Skipped]:

@@ -174,3 +174,17 @@ def test_a_shrunken_file_gives_the_same_members():
     assert len(whole.members) == 9
     assert facts(shrunken) == facts(whole)
     assert str(shrunken.syntax) == str(whole.syntax)
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        ("class A { int[] a = {%s}; }" % ("1," * 110_000), "syntax nodes"),
+        ("enum A { B(%s1) }" % ("1," * 110_000), "syntax nodes"),
+        ("class A {" * 500 + "int a = 1;" + "}" * 500, "100 types"),
+    ],
+    ids=["a field", "an enum constant", "nested types"],
+)
+def test_a_change_past_a_limit_is_found_and_named(text, limit):
+    (change,) = changed_members([pair(text, text.replace("1", "2", 1))])
+    assert limit in change.member.over_limit

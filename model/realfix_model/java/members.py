@@ -9,10 +9,11 @@ import tree_sitter
 
 from realfix_model.java.recovery import blank_out, broken_spans
 from realfix_model.java.source import Source
-from realfix_model.java.tree import COMMENTS, TYPE_DECLARATIONS, Node, build_tree, parse
+from realfix_model.java.tree import COMMENTS, TYPE_DECLARATIONS, Node, as_leaf, build_tree, parse
 
 MAX_MEMBER_NODES = 200_000
 MAX_NESTING = 10_000
+MAX_NESTED_TYPES = 100
 
 _KINDS = {
     "method_declaration": "method",
@@ -26,6 +27,7 @@ _KINDS = {
     "static_initializer": "initializer",
     "block": "initializer",
 } | dict.fromkeys(TYPE_DECLARATIONS, "type")
+_HOLDERS = ("type", "constant")
 _NOT_A_NAME = re.compile(r"/\*.*?\*/|//[^\n]*|@[\w.]+(\s*\([^)]*\))?", re.DOTALL)
 _DECLARED_NAME = re.compile(r"([\w$]+)\s*[(=;]")
 
@@ -46,6 +48,9 @@ class Member:
         self.kind = kind
         self.owner = owner
         self.source = source
+        # Each name holds those of all its owners, so past a depth a type is taken whole.
+        self._hides_members = kind in _HOLDERS and owner.count(".") + 1 >= MAX_NESTED_TYPES
+        self.holds_members = kind in _HOLDERS and not self._hides_members
         name = (syntax.child_by_field_name("declarator") or syntax).child_by_field_name("name")
         unnamed = "<clinit>" if kind == "initializer" and syntax.type != "block" else "<init>"
         self.name = _text(name, source) if name else unnamed
@@ -54,7 +59,7 @@ class Member:
         self.end = body.start_byte if body else self._whole_end
         self.text = source.between(self.start, self.end)
         self._name_start = name.start_byte if name else self.start
-        self._size = syntax.descendant_count
+        self._size = syntax.descendant_count - (body.descendant_count if body else 0)
         self._syntax: tree_sitter.Node | None = syntax
         self._parsed = parsed
 
@@ -71,10 +76,6 @@ class Member:
     @property
     def qualified_name(self) -> str:
         return f"{self.owner}.{self.name}" if self.owner else self.name
-
-    @property
-    def holds_members(self) -> bool:
-        return self.kind in ("type", "constant")
 
     @property
     def line(self) -> int:
@@ -97,6 +98,9 @@ class Member:
 
     @cached_property
     def tree(self) -> Node:
+        """A member with too many nodes is one leaf, which is enough to pair it."""
+        if self._size > MAX_MEMBER_NODES:
+            return as_leaf(self.syntax.type, self.start, self.end, self.text)
         return build_tree(self.syntax, self.source, without_body=self.holds_members)
 
     @cached_property
@@ -115,8 +119,10 @@ class Member:
     @property
     def over_limit(self) -> str | None:
         """Why the member is too large to assess, if it is."""
-        if not self.holds_members and self._size > MAX_MEMBER_NODES:
+        if self._size > MAX_MEMBER_NODES:
             return f"over the limit of {MAX_MEMBER_NODES:,} syntax nodes"
+        if self._hides_members:
+            return f"nested deeper than the limit of {MAX_NESTED_TYPES} types"
         if self.tree.height > MAX_NESTING:
             return f"nested deeper than the limit of {MAX_NESTING:,} levels"
         return None
@@ -143,8 +149,7 @@ class JavaFile:
         self.broken: list[Broken] = []
         self._parsed = self.source.data
         syntax = parse(self._parsed)
-        if syntax.has_error:
-            spans = broken_spans(self._parsed)
+        if syntax.has_error and (spans := broken_spans(self._parsed)):
             blanked = blank_out(self._parsed, spans)
             if not (recovered := parse(blanked)).has_error:
                 syntax, self._parsed = recovered, blanked
