@@ -11,7 +11,6 @@ from realfix.findings.analysis.edits import Edit
 from realfix.findings.analysis.evaluation import is_fixed
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import (
-    LOOPS,
     above,
     bare,
     ends_in_jump,
@@ -27,6 +26,7 @@ from realfix.findings.analysis.syntax import (
 )
 from realfix.findings.analysis.terms import COMPARISONS, NULL, Term, binary
 from realfix.report import Finding
+from realfix_model.java.syntax import LOOPS
 from realfix_model.java.tree import Node
 
 RULE = "dead-condition"

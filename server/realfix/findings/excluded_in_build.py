@@ -23,6 +23,7 @@ _EFFECTS = {
     "exclude": "leaves tests out of the run",
     "include": "narrows the run to some of the tests",
 }
+_MOST_JUDGED = 100
 _FILTERS = ("exclude", "include", "run")
 _ALL_TESTS = r"(?:\*\*/)?(?:\*\.?|Test)?\*?(Tests?|TestCase|Spec)?\*?(?:\.(?:java|class|\*))?|junit-\w+"
 
@@ -34,12 +35,15 @@ def check_file(file: FileChange, context: Context) -> Iterator[Finding]:
     new = _settings(file.path, file.after)
     old = [setting for text in (file.before, *file.other_parents) for setting in _settings(file.path, text)]
     known = {setting.identity for setting in old}
-    arrived = [setting for setting in new if setting.identity not in known]
-    for setting in arrived:
-        if setting.kind not in _EFFECTS or setting.identity in _leaving(context):
-            continue
-        if setting.kind in _FILTERS and _regroups(old, new):
-            continue
+    kinds = _EFFECTS.keys() - set(_FILTERS if _regroups(old, new) else ())
+    arrived = [
+        setting
+        for setting in new
+        if setting.kind in kinds
+        and setting.identity not in known
+        and setting.identity not in _leaving(context)
+    ]
+    for setting in arrived[:_MOST_JUDGED]:
         if (
             _narrows(setting, old, new, context)
             if setting.kind == "include"
@@ -129,13 +133,13 @@ def _only_new_tests(setting: Setting, stem: str, context: Context) -> bool:
 
 def _dropped(file: FileChange, old: list[Setting], new: list[Setting], context: Context) -> Iterator[Finding]:
     kept = {setting.identity for setting in new}
-    for setting in old:
-        if setting.identity in kept:
-            continue
+    known = {setting.identity for setting in old}
+    gone = [each for each in old if each.kind in ("include", "engine") and each.identity not in kept]
+    for setting in gone[:_MOST_JUDGED]:
         siblings = [
             each for each in new if each.kind == setting.kind == "include" and each.key == setting.key
         ]
-        only_shrinks = siblings and {each.identity for each in siblings} <= {each.identity for each in old}
+        only_shrinks = siblings and all(each.identity in known for each in siblings)
         name = re.sub(r"\.(?:java|class)$", "", setting.value).replace("/", ".").rpartition(".")[2]
         if only_shrinks and not any(class_name(each.old_path) == name for each in context.change.files):
             yield _finding(

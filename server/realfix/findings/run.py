@@ -74,8 +74,10 @@ def _member_checks(edit: Edit) -> Iterator[tuple[str, Check]]:
 
 
 def _file_checks(context: Context, parsed: ParsedChange) -> Iterator[tuple[str, Check]]:
+    # In a merge, a file that the other side has under this name was not renamed here.
+    merged = {file.path for file in context.change.files if any(file.other_parents)}
     for pair in parsed.files:
-        if parsed.is_test(context.old_paths[pair.path]):
+        if parsed.is_test(context.old_paths[pair.path]) and pair.path not in merged:
             from realfix.findings import disabled_test
 
             yield pair.path, partial(disabled_test.check_file, pair, context)

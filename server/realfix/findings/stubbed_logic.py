@@ -8,7 +8,6 @@ from realfix.findings.analysis.flow import inputs_of, results_of
 from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import (
-    LOOPS,
     annotations,
     called_names,
     find,
@@ -18,6 +17,7 @@ from realfix.findings.analysis.syntax import (
 )
 from realfix.findings.analysis.terms import NULL, Term
 from realfix.report import Finding, code
+from realfix_model.java.syntax import LOOPS
 from realfix_model.java.tree import Node
 
 RULE = "stubbed-logic"

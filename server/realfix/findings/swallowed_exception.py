@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 from realfix.findings.analysis.edits import Context, Edit
 from realfix.findings.analysis.failures import (
@@ -15,7 +16,6 @@ from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.recovery import leads_to_throw, recovers, tries_another_way
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import (
-    LOOPS,
     TRIES,
     above,
     arguments,
@@ -34,9 +34,11 @@ from realfix.findings.analysis.syntax import (
     work_in,
 )
 from realfix.report import Finding, code
+from realfix_model.java.syntax import LOOPS
 from realfix_model.java.tree import Node
 
 RULE = "swallowed-exception"
+_MOST_JUDGED = 30
 _TIDYING = (
     r"close|shutdown|dispose|release|destroy|disconnect|cancel|stop|clean|unregister|rollback|sleep|await"
     r"|unlock|unexport|unbind|unsubscribe|deregister|abort|tearDown"
@@ -64,10 +66,15 @@ def check(edit: Edit) -> Iterator[Finding]:
     scope = edit.after
     if not scope or edit.indirect:
         return
-    for attempt in find(scope.tree, *TRIES):
-        for clause in catches_of(attempt):
-            if attempt.hash not in edit.old_code and swallows(scope, clause):
-                yield from _judge(edit, scope, attempt, clause)
+    silent = (
+        (attempt, clause)
+        for attempt in find(scope.tree, *TRIES)
+        if attempt.hash not in edit.old_code
+        for clause in catches_of(attempt)
+        if swallows(scope, clause)
+    )
+    for attempt, clause in islice(silent, _MOST_JUDGED):
+        yield from _judge(edit, scope, attempt, clause)
     if edit.before and not _is_documented(edit.before, scope):
         yield from _partial_rethrows(edit, scope)
         yield from _returns_in_finally(edit.before, scope)

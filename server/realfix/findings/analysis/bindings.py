@@ -4,8 +4,9 @@ from bisect import bisect_left
 from collections import defaultdict
 
 from realfix.findings.analysis.memory import remembered
-from realfix.findings.analysis.syntax import LOOPS, above, bare, label, last_name
+from realfix.findings.analysis.syntax import above, bare, label, last_name
 from realfix_model.java.members import Member
+from realfix_model.java.syntax import LOOPS
 from realfix_model.java.tree import Node
 
 _MOST_NAMESAKES = 64

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from realfix.findings.analysis.bindings import Variable
 from realfix.findings.analysis.scope import Scope
-from realfix.findings.analysis.syntax import LOOPS, above, find, is_logging, label, own, words
+from realfix.findings.analysis.syntax import above, find, is_logging, label, own, words
 from realfix.findings.analysis.terms import NULL, Term
+from realfix_model.java.syntax import LOOPS
 from realfix_model.java.tree import Node
 
 _VALUES = words("int long short byte char boolean float double String")

@@ -32,6 +32,8 @@ _SWITCHES = [
 
 
 def gradle_settings(text: str) -> Iterator[Setting]:
+    # `onlyIf { !hasProperty("quick") }` skips the tests only for those who ask.
+    skips_on_request = bool(re.search(r"onlyIf[^{]{0,200}\{\s*(?:\w+ ->\s*)?!", text))
     for blocks, statement, line in _statements(text):
         if re.search(r"(?:excludedTaskNames|dependsOn\.remove).*\btest\b", statement):
             yield Setting("skip", "", "", line, statement)
@@ -43,12 +45,11 @@ def gradle_settings(text: str) -> Iterator[Setting]:
         is_own_task = any(map(_NEW_TASK.search, blocks))
         for kind, pattern in _SWITCHES:
             if pattern.search(statement) and not (is_own_task and "onlyIf" in statement):
-                # `onlyIf { !hasProperty("quick") }` skips the tests only for those who ask.
-                asks = "onlyIf" in statement and bool(re.search(r"onlyIf[^{]*\{\s*(?:\w+ ->\s*)?!", text))
+                asks = skips_on_request and "onlyIf" in statement
                 yield Setting(kind, "", task[1].lower(), line, statement, conditional or asks)
         if re.search(r"(?i:ignoreFailures)\s*=(?!\s*(?:true|false))", statement):
             yield Setting("tolerate", "", task[1].lower(), line, statement, conditional=True)
-        if re.match(r"(?:\S+\.)?use(?:JUnitPlatform|TestNG|JUnitJupiter)\b", statement):
+        if not is_own_task and re.match(r"(?:\S+\.)?use(?:JUnitPlatform|TestNG|JUnitJupiter)\b", statement):
             yield Setting("engine", "", "", line, statement)
         if found := _FILTER.search(statement):
             kind = f"{found[1].lower()}clude"

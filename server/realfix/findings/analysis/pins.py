@@ -1,7 +1,7 @@
 """Places where code singles out particular values of its input, and what it answers for them."""
 
 from collections.abc import Container, Iterator
-from itertools import permutations
+from itertools import islice, permutations
 from typing import NamedTuple
 
 from realfix.findings.analysis.conditions import enclosing_conditions
@@ -14,6 +14,7 @@ _WHOLE_TESTS = ("equalsIgnoreCase", "contentEquals", "isEqual")
 _PART_TESTS = ("startsWith", "endsWith", "contains", "matches", "containsKey", "containsAll")
 _LOOKUPS = ("get", "getOrDefault", "containsKey", "contains", "indexOf")
 _MOST_ALTERNATIVES = 64
+_MOST_OUTER_CONDITIONS = 8
 
 
 class Pin(NamedTuple):
@@ -74,10 +75,15 @@ def _branch_cases(scope: Scope, branch: Node) -> Iterator[Case]:
     sides = [(condition, branch.child("consequence")), (negated(condition), branch.child("alternative"))]
     for term, taken in sides:
         if any(_pins(option) for option in term.split("||")[:_MOST_ALTERNATIVES]):
-            outer = [pin for each in enclosing_conditions(branch, scope.term) for pin in _pins(each)]
+            outer = _outer_pins(scope, branch)
             if not taken and ends_in_jump(branch.child("consequence")) and branch.parent:
                 taken = next(iter(branch.parent.children[branch.position + 1 :]), None)
             yield from _alternatives(branch, term, outer, _answers(scope, taken))
+
+
+def _outer_pins(scope: Scope, node: Node) -> list[Pin]:
+    nearest = islice(enclosing_conditions(node, scope.term), _MOST_OUTER_CONDITIONS)
+    return [pin for condition in nearest for pin in _pins(condition)]
 
 
 def _alternatives(node: Node, term: Term, outer: list[Pin], answers: frozenset[Term]) -> Iterator[Case]:
@@ -96,7 +102,7 @@ def _alternatives(node: Node, term: Term, outer: list[Pin], answers: frozenset[T
 
 def _switch_cases(scope: Scope, switch: Node) -> Iterator[Case]:
     subject = scope.term(switch.child("condition"))
-    outer = [pin for each in enclosing_conditions(switch, scope.term) for pin in _pins(each)]
+    outer = _outer_pins(scope, switch)
     for arm in switch.children[-1].children:
         for labels in (part for part in arm.children if part.type == "switch_label"):
             for value in map(scope.term, labels.children):

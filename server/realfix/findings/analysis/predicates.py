@@ -8,16 +8,15 @@ from realfix.findings.analysis.syntax import words
 from realfix.findings.analysis.terms import (
     COMPARISONS,
     FALSE,
-    MIRRORED,
     NOTHING,
     NULL,
-    OPPOSITE,
     TRUE,
     Term,
     call,
     constant,
     negated,
 )
+from realfix_model.java.syntax import MIRRORED, OPPOSITES
 
 _RELATIONS = {
     "==": "isEqualTo equalTo is equals isSameAs isSameInstanceAs sameInstance isCloseTo closeTo"
@@ -76,7 +75,7 @@ class Predicate(NamedTuple):
         if self.expected.kind == "bool" and self.relation == "==":
             return self._replace(expected=negated(self.expected))
         word = self.relation[1:] if self.relation[0] == "!" else f"!{self.relation}"
-        return self._replace(relation=OPPOSITE.get(self.relation, word))
+        return self._replace(relation=OPPOSITES.get(self.relation, word))
 
 
 def compared(subject: Term, relation: str, expected: Term, tolerance: float = 0) -> list[Predicate]:

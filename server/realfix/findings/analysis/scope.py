@@ -10,11 +10,11 @@ from weakref import WeakKeyDictionary
 from realfix.findings.analysis.bindings import Bindings, bindings_of
 from realfix.findings.analysis.codebase import Codebase, Unit
 from realfix.findings.analysis.evaluation import Evaluator
-from realfix.findings.analysis.memory import Result
+from realfix.findings.analysis.memory import Result, remembered
 from realfix.findings.analysis.syntax import arguments, find, label, last_name
 from realfix.findings.analysis.terms import SPREAD, Term
 from realfix.report import Finding, Related, code
-from realfix_model.java.members import Member
+from realfix_model.java.members import JavaFile, Member
 from realfix_model.java.tree import Node
 
 _DEEPEST_CALL = 3
@@ -82,12 +82,8 @@ class Scope:
 
     def home_of(self, name: str, *, anywhere: bool = False) -> Unit | None:
         """The file that a statically imported name comes from."""
-        imported = (
-            re.search(rf"import static [\w.]*\.(\w+)\.{re.escape(name)};", self.unit.text)
-            if f".{name};" in self.unit.text
-            else None
-        )
-        return self.codebase.declaring(imported[1], self.unit, anywhere=anywhere) if imported else None
+        owner = _static_imports(self.unit.file).get(name)
+        return self.codebase.declaring(owner, self.unit, anywhere=anywhere) if owner else None
 
     def callee(
         self, call: Node, *, anywhere: bool = False, evaluate: Evaluator | None = None
@@ -167,6 +163,13 @@ def kept_with_its_member(analysis: Callable[[Scope], Result]) -> Callable[[Scope
         return results[scope.member]
 
     return recall
+
+
+@remembered
+def _static_imports(file: JavaFile) -> dict[str, str]:
+    """Each name, with its class."""
+    found = re.findall(r"import static [\w.]*\.(\w+)\.([\w$]+);", file.source.text)
+    return {name: owner for owner, name in reversed(found)}
 
 
 def _is_variadic(method: Member) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from realfix.findings.analysis.codebase import class_name
+from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import (
     above,
@@ -16,6 +17,7 @@ from realfix.findings.analysis.syntax import (
     names_in,
 )
 from realfix.findings.analysis.terms import Term
+from realfix_model.java.members import JavaFile, Member
 from realfix_model.java.tree import Node
 
 _MARKS_A_TEST = re.compile(r"\w*Test|TestFactory|TestTemplate|Theory|Property|Example")
@@ -58,7 +60,12 @@ def subject_of(test_path: str) -> str:
 
 def is_self_contained(test: Scope) -> bool:
     """Tests of sockets, databases and threads can fail by chance, and are skipped or loosened for that."""
-    return not (re.search(_MACHINERY, test.unit.text) or re.search(_WAITING, test.member.text))
+    return not (_uses_machinery(test.unit.file) or re.search(_WAITING, test.member.text))
+
+
+@remembered
+def _uses_machinery(file: JavaFile) -> bool:
+    return bool(re.search(_MACHINERY, file.source.text))
 
 
 def is_set_up(scope: Scope) -> bool:
@@ -69,11 +76,16 @@ def set_up_of(test: Scope) -> list[Scope]:
     """The methods that run before the test."""
     return [
         scope
-        for member in test.unit.file.members
-        if member.kind == "method" and f"{test.member.owner}.".startswith(f"{member.owner}.")
-        if (member.name == "setUp" or "@Before" in member.text)
+        for member in _likely_set_ups(test.unit.file)
+        if f"{test.member.owner}.".startswith(f"{member.owner}.")
         and is_set_up(scope := Scope(member, test.unit, test.codebase))
     ]
+
+
+@remembered
+def _likely_set_ups(file: JavaFile) -> list[Member]:
+    methods = (member for member in file.members if member.kind == "method")
+    return [method for method in methods if method.name == "setUp" or "@Before" in method.text]
 
 
 def tests_in(header: Scope) -> list[Scope]:

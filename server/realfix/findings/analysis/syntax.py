@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from realfix_model.java.members import Member
+from realfix_model.java.syntax import EXITS
 from realfix_model.java.tree import Node
 
-LOOPS = ("for_statement", "enhanced_for_statement", "while_statement", "do_statement")
 TRIES = ("try_statement", "try_with_resources_statement")
-JUMPS = ("return_statement", "throw_statement", "break_statement", "continue_statement")
 
 # Looking no further up than this keeps the work linear in code that nests thousands deep.
 _LEVELS = 48
@@ -70,7 +69,7 @@ def expression_of(statement: Node) -> Node:
 
 
 def ends_in_jump(node: Node | None) -> bool:
-    return any(last.type in JUMPS for last in statements(node)[-1:])
+    return any(last.type in EXITS for last in statements(node)[-1:])
 
 
 def operands(node: Node) -> list[Node]:
@@ -133,7 +132,7 @@ def is_logging(node: Node) -> bool:
 
 def work_in(node: Node | None) -> list[Node]:
     """The statements below the node that do more than log."""
-    kinds = ("expression_statement", "local_variable_declaration", *JUMPS)
+    kinds = ("expression_statement", "local_variable_declaration", *EXITS)
     return [statement for statement in find(node, *kinds) if not is_logging(statement)]
 
 

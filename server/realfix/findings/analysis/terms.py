@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator
 from operator import add, eq, ge, gt, le, lt, mul, ne, sub, truediv
 from typing import Any
 
+from realfix_model.java.syntax import MIRRORED, OPPOSITES
+
 # A term past either limit is opaque, so that functions over terms may recurse.
 _TALLEST, _LARGEST = 60, 20_000
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = dict(
     zip(("==", "!=", "<", "<=", ">", ">="), (eq, ne, lt, le, gt, ge), strict=True)
 )
-MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
-OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 SPREAD = "..."  # the type of the list that a variadic parameter is given
 VARIABLES = ("parameter", "local", "variable", "field")
 _ARITHMETIC = {"+": add, "-": sub, "*": mul, "/": truediv}
@@ -126,8 +126,8 @@ def negated(term: Term) -> Term:
         return constant(not term.name)
     if term.is_op("!"):
         return term.parts[0]
-    if term.is_op(*OPPOSITE):
-        return binary(OPPOSITE[term.name], *term.parts)
+    if term.is_op(*OPPOSITES):
+        return binary(OPPOSITES[term.name], *term.parts)
     if term.is_op("&&", "||"):
         return joined("||" if term.name == "&&" else "&&", [negated(part) for part in term.parts])
     return Term("op", "!", (term,))
