@@ -1,13 +1,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from realfix.assess import assess
 from realfix.changes import from_git
 from realfix.changes.repository import Repository
-from realfix.cli.options import add_model_options
+from realfix.cli.options import add_model_options, assessor
 from realfix.formats.text import counted, printable
-from realfix.scoring import Scorer
-from realfix.settings import ModelSettings
 from realfix.verdicts import record_verdict
 from realfix_model.errors import RealfixError
 
@@ -24,6 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     source.add_argument("--worktree", action="store_true", help="the fix is in the saved files")
     parser.add_argument("--member", metavar="NAME", help="only this member, named as in the report")
     add_model_options(parser)
+    parser.set_defaults(strict=False)
 
 
 def run(options: Namespace) -> int:
@@ -34,7 +32,7 @@ def run(options: Namespace) -> int:
         )
     else:
         change = from_git.worktree(repository) if options.worktree else from_git.staged(repository)
-    report = assess(change, Scorer(ModelSettings.resolve(options.device, options.model)))
+    report = assessor(options)(change)
     members = [member for member in report.members if options.member in (None, member.name)]
     if not members:
         raise RealfixError(
