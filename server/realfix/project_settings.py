@@ -55,6 +55,8 @@ def settings_for(change: Change, strict: bool) -> tuple[ProjectSettings, list[Fi
         return _parse(base.text(SETTINGS_FILE) if base else None), []
     text = file.after if file.path == SETTINGS_FILE else None
     old, new = ProjectSettings(), _parse(text)
+    if text in file.other_parents:  # the other side of a merge brings it
+        return new, []
     with suppress(RealfixError):  # the change may be what mends the file
         old = _parse(file.before if file.old_path == SETTINGS_FILE else None)
     settings = re.sub("#.*", "", text or "")
