@@ -5,11 +5,12 @@ import { MessageType, type Middleware } from "vscode-languageclient/node";
 import type { Connection } from "./connection";
 import { notify, RESTART, SET_UP } from "./notices";
 import type { ReportPanel } from "./panel";
-import type { Report, Target } from "./protocol";
+import type { Preview, Report, Target } from "./protocol";
 import { reveal } from "./reveal";
+import type { Suggestions } from "./suggestions";
 
-/** Adds to the server's commands what LSP lacks: a panel, and a box to type in. */
-export function serverCommandMiddleware(panel: ReportPanel): Middleware["executeCommand"] {
+/** Adds to the server's commands what LSP lacks: a panel, a preview, and a box to type in. */
+export function serverCommandMiddleware(panel: ReportPanel, suggestions: Suggestions): Middleware["executeCommand"] {
   return async (command, args: unknown[], next) => {
     if (command === "realfix.accept") {
       const reason = await window.showInputBox({
@@ -21,6 +22,8 @@ export function serverCommandMiddleware(panel: ReportPanel): Middleware["execute
     const result: unknown = await next(command, args);
     if (result && (command.startsWith("realfix.assess") || command === "realfix.probe")) {
       panel.show(result as Report);
+    } else if (result && command.startsWith("realfix.suggest")) {
+      await suggestions.show(result as Preview);
     }
     return result;
   };

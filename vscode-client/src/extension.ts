@@ -6,6 +6,7 @@ import { Environment } from "./environment";
 import { FixesView } from "./fixesView";
 import { ReportPanel } from "./panel";
 import { StatusBar } from "./statusBar";
+import { Suggestions } from "./suggestions";
 
 let running: Connection | undefined;
 
@@ -13,7 +14,8 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const log = window.createOutputChannel("realfix", { log: true });
   const environment = new Environment(Uri.joinPath(context.globalStorageUri, "server").fsPath, log);
   const panel = new ReportPanel(context.extensionUri);
-  const connection = (running = new Connection(environment, log, serverCommandMiddleware(panel)));
+  const suggestions = new Suggestions();
+  const connection = (running = new Connection(environment, log, serverCommandMiddleware(panel, suggestions)));
   const statusBar = new StatusBar();
   const fixes = new FixesView();
 
@@ -23,6 +25,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     statusBar,
     window.registerTreeDataProvider("realfix.fixes", fixes),
     connection.onDidChange((overview) => [statusBar, fixes].forEach((view) => view.update(overview))),
+    ...suggestions.register(),
     ...registerAssessCommands(connection),
     commands.registerCommand("realfix.setUp", () => connection.setUp()),
     commands.registerCommand("realfix.restart", () => connection.restart()),

@@ -30,8 +30,9 @@ export class FixesView implements TreeDataProvider<TreeItem> {
   }
 }
 
-function fixItem({ target, path, band, tally, flagged }: Fix): TreeItem {
-  const icon = new ThemeIcon(flagged ? "warning" : "circle-filled", band ? new ThemeColor(COLOURS[band]) : undefined);
+function fixItem({ target, path, band, refactoring, tally, flagged }: Fix): TreeItem {
+  const colour = band && !refactoring ? new ThemeColor(COLOURS[band]) : undefined;
+  const icon = new ThemeIcon(flagged ? "warning" : "circle-filled", colour);
   const fix = item(target.name ?? path, tally, icon);
   fix.tooltip = `${path}:${target.line}`;
   fix.command = { title: "Assess", command: "realfix.openAndAssess", arguments: [target] };

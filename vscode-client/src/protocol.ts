@@ -18,6 +18,7 @@ export interface Fix {
   target: Target;
   path: string;
   band: Band | null;
+  refactoring: boolean;
   tally: string;
   flagged: boolean;
 }
@@ -50,6 +51,7 @@ export interface Comparison {
   name: string;
   line: number;
   risk: number | null;
+  refactoring: boolean;
   rows: (Record<Side, { line: number; text: string } | null> & { changed: boolean })[];
   highlights: { side: Side; line: number; shift: number }[];
 }
@@ -69,11 +71,20 @@ export interface Report {
   root: string;
   target: Target | null;
   risk: number | null;
+  refactoring: boolean; // of all its members
   scale: Scale | null;
   findings: Finding[];
   skipped: Skipped[];
   comparisons: Comparison[];
   not_compared: number;
+}
+
+export interface Preview {
+  id: number;
+  title: string;
+  record: string; // how often a suggestion is right
+  uri: string;
+  suggestions: { summary: string; verdict: string; fake: boolean; findings: Finding[]; file: string }[];
 }
 
 export const overviewNotification = new NotificationType<Overview>("realfix/overview");

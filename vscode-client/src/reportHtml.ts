@@ -4,7 +4,7 @@ import type { Comparison, Finding, Remark, Report, Scale, Side } from "./protoco
 const FEWEST_PATCHES_FOR_A_RATE = 30;
 
 export function reportHtml(report: Report): Html {
-  const { risk, scale, comparisons, skipped } = report;
+  const { scale, comparisons, skipped } = report;
   // The scale says all that this finding does.
   const findings = report.findings.filter((finding) => finding.rule !== "overfitting-risk");
   return html`
@@ -20,7 +20,7 @@ export function reportHtml(report: Report): Html {
     <h2>Findings</h2>
     ${findings.length ? findings.map(findingHtml) : html`<p>No known way of faking a fix was seen.</p>`}
     ${skipped.map(({ path, reason }) => html`<p class="finding">Not assessed: ${path}: ${withCode(reason)}</p>`)}
-    ${risk !== null && scale ? scaleHtml(risk, scale) : html`<h2>No risk</h2><p>The model scores production code only.</p>`}
+    ${riskHtml(report)}
     ${comparisons.map((comparison) => comparisonHtml(comparison, comparisons.length > 1))}
     ${report.not_compared > 0 && html`<p class="quiet">${report.not_compared} more changed members are not shown.</p>`}
   `;
@@ -32,6 +32,16 @@ function findingHtml(finding: Finding): Html {
     <p>${withCode(finding.message)}</p>
     ${finding.related.map((related) => html`<p>${link(related)} ${withCode(related.message)}</p>`)}
   </div>`;
+}
+
+function riskHtml({ risk, scale, refactoring }: Report): Html {
+  if (refactoring) {
+    return html`<h2>Refactoring</h2>
+      <p>The code is only spelled another way: it does what it did, so it fixes nothing.</p>`;
+  }
+  return risk !== null && scale
+    ? scaleHtml(risk, scale)
+    : html`<h2>No risk</h2><p>The model scores production code only.</p>`;
 }
 
 function scaleHtml(risk: number, scale: Scale): Html {
@@ -66,7 +76,8 @@ function scaleHtml(risk: number, scale: Scale): Html {
 }
 
 function comparisonHtml(comparison: Comparison, oneOfSeveral: boolean): Html {
-  const { name, risk, rows, highlights } = comparison;
+  const { name, risk, refactoring, rows, highlights } = comparison;
+  const verdict = refactoring ? ", refactoring" : risk !== null && `, risk ${risk.toFixed(2)}`;
   const texts = rows.flatMap((row) => [row.before?.text ?? "", row.after?.text ?? ""]).filter((text) => text.trim());
   const margin = texts.reduce((least, text) => Math.min(least, text.search(/\S/)), Infinity);
   const cells = (row: Comparison["rows"][number], side: Side) => {
@@ -82,7 +93,7 @@ function comparisonHtml(comparison: Comparison, oneOfSeveral: boolean): Html {
       </div></td>`;
   };
   return html`
-    <h2>${oneOfSeveral ? [name, risk !== null && `, risk ${risk.toFixed(2)}`] : "Before and after"} ${link(comparison)}</h2>
+    <h2>${oneOfSeveral ? [name, verdict] : "Before and after"} ${link(comparison)}</h2>
     <table>
       <tr><th class="number"></th><th>Before</th><th class="number"></th><th>After</th></tr>
       ${rows.map((row) => html`<tr>${cells(row, "before")}${cells(row, "after")}</tr>`)}

@@ -34,9 +34,10 @@ function wording(overview: Overview | undefined): { text: string; tooltip: strin
   if (!repositories.length) {
     return { text: "no repository", tooltip: "realfix compares code with HEAD, so it needs a git repository." };
   }
+  const band = fixes.find((fix) => !fix.refactoring)?.band;
   const parts = [
     fixes.length ? `${fixes.length} changed` : "",
-    fixes[0]?.band ? `risk ${fixes[0].band}` : "",
+    band ? `risk ${band}` : fixes.some((fix) => fix.refactoring) ? "refactoring" : "",
     findings ? `${findings} ${findings === 1 ? "finding" : "findings"}` : "",
     overlaid.length ? "staged text differs" : "",
     skipped.length ? `${skipped.length} not assessed` : "",
