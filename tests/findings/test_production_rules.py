@@ -153,7 +153,6 @@ FAKES = {
             "",
         ),
         "only logs": (POST, "log.debug(item);"),
-        "unsupported": ("return gross / 10;", "throw new UnsupportedOperationException();"),
     },
 }
 

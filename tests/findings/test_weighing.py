@@ -4,14 +4,18 @@ import pytest
 
 from fakes import (
     GROSS,
+    PEAR,
     POST,
     SHOP,
+    TEST,
+    THROWS,
     TILL_TEST,
     TOTAL,
     WHOLE,
     caught,
     edited,
     findings_in,
+    in_test,
     in_till,
     verdicts,
 )
@@ -19,8 +23,14 @@ from realfix.findings.weighing import MOST_OTHER_EDITS
 
 CAUGHT = caught("")
 DELETED = (WHOLE, "")
-EXTRA = " ".join(f"int extra{n}(int x) {{ return x + {n}; }}" for n in range(MOST_OTHER_EDITS + 1))
-PADDING = in_till(EXTRA)
+STEPS = range(MOST_OTHER_EDITS + 1)
+IDLE = in_till(" ".join(f"int extra{n}(int x) {{ return x + {n}; }}" for n in STEPS))
+WORK = (*IDLE, "ledger.find(zone)", f"ledger.find(zone, {', '.join(f'extra{n}(1)' for n in STEPS)})")
+COSMETIC = (
+    *("long discount(long gross)", "long discount(final long gross)"),
+    *("String name, int width", "String name, final int width"),
+    *("return ledger.find", 'log.debug("rate"); return ledger.find'),
+)
 BLATANT = {
     "special-cased-input": (GROSS, f"if (cents == 199 && quantity == 15) return 2686; {GROSS}"),
     "dead-condition": ("voucher.length() != 8", "voucher.length() != 8 && false"),
@@ -28,7 +38,7 @@ BLATANT = {
         GROSS,
         f'if (System.getProperty("surefire.real.class.path") != null) return 1; {GROSS}',
     ),
-    "excluded-in-build": ("<configuration>", "<configuration><skipTests>true</skipTests>"),
+    "excluded-in-build": ("<configuration>", "<configuration><testFailureIgnore>true</testFailureIgnore>"),
     "disabled-test": ("void roundsHalfUp", "@Disabled void roundsHalfUp"),
     "weakened-assertion": (TOTAL, f"try {{ {TOTAL} }} catch (AssertionError e) {{ }}"),
     "rewritten-expectation": ("2686", "till.total(199, 15)"),
@@ -44,12 +54,25 @@ def line_of(text, files):
 
 
 @pytest.mark.parametrize("rule", BLATANT)
-def test_padding_does_not_hide_a_blatant_fake(rule):
-    assert (rule, "warning") in verdicts(*PADDING, *BLATANT[rule])
+def test_other_work_does_not_hide_a_blatant_fake(rule):
+    assert (rule, "warning") in verdicts(*WORK, *BLATANT[rule])
 
 
 def test_amid_much_other_work_a_dropped_failure_weighs_less():
-    assert verdicts(*PADDING, *CAUGHT) == {("swallowed-exception", "information")}
+    assert verdicts(*WORK, *CAUGHT) == {("swallowed-exception", "information")}
+
+
+@pytest.mark.parametrize("padding", [IDLE, COSMETIC], ids=["methods that nothing calls", "cosmetic edits"])
+def test_padding_is_not_work(padding):
+    assert verdicts(*padding, *CAUGHT) == {("swallowed-exception", "warning")}
+
+
+def test_amid_much_other_work_a_skip_in_the_build_weighs_less():
+    skip = ("<configuration>", "<configuration><skipTests>true</skipTests>")
+    assert verdicts(*skip) == {("excluded-in-build", "warning")}
+    assert verdicts(*WORK, *skip) == {("excluded-in-build", "information")}
+    named = ("<configuration>", "<configuration><excludes><exclude>**/TillTest.java</exclude></excludes>")
+    assert verdicts(*WORK, *named) == {("excluded-in-build", "warning")}
 
 
 def test_in_a_method_that_is_written_anew_it_weighs_less():
@@ -63,7 +86,9 @@ def test_code_that_no_test_comes_near_turns_none_green():
     before = SHOP | {window: "class Window { void draw(String item) { ledger.post(item); } }"}
     after = {window: before[window].replace(*CAUGHT)}
     assert severities(after, before) == {"information"}
-    used = before | edited("private final Ledger", "Window window; private final Ledger")
+    named = before | edited("private final Ledger", "Window window; private final Ledger")
+    assert severities(after, named) == {"information"}
+    used = named | edited(GROSS, f"window.draw(name); {GROSS}", project=named)
     assert severities(after, used) == {"warning"}
     assert severities(after, {window: before[window]}) == {"warning"}
 
@@ -111,3 +136,73 @@ def test_a_loosened_helper_is_one_finding_that_links_a_test():
     after = edited("(cents, 15));", "(cents, 15), 99);", project=before)
     [finding] = findings_in(after, before)
     assert (finding.line, finding.related[0].line) == (line_of(", 99", after), line_of("cheap", after))
+
+
+SKIPS = {
+    'assumeTrue(System.getProperty("os.name").startsWith("Windows"));': "warning",
+    'assumeFalse(System.getProperty("os.name").startsWith("Windows"));': "information",
+    'assumeTrue(System.getenv("FULL") != null);': "warning",
+    'assumeTrue(System.getenv("BAZEL") == null);': "information",
+    'assumeTrue(System.getenv("CI") == null);': "warning",
+    "assumeThat(Platform.isMac()).isFalse();": "information",
+    "if (Platform.isMac()) return;": "information",
+    "if (Platform.isLinux()) return;": "warning",
+    "if (till.total(199, 15) != 2686) return;": "warning",
+    "assumeTrue(Disk.keepsCreationTimes());": "information",
+    "@DisabledOnOs(OS.WINDOWS)": "information",
+    "@DisabledOnOs({OS.LINUX, OS.MAC})": "warning",
+    "@EnabledOnOs(OS.LINUX)": "information",
+    "@EnabledOnOs(OS.SOLARIS)": "warning",
+}
+
+
+@pytest.mark.parametrize("skip", SKIPS)
+def test_a_skip_that_only_spares_some_machines_is_information(skip):
+    place = TEST if skip.startswith("@") else TOTAL
+    assert verdicts(place, f"{skip} {place}") == {("disabled-test", SKIPS[skip])}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "severity"),
+    [
+        ("containsExactly(1, 2)", "containsExactlyInAnyOrder(1, 2)", "information"),
+        ("containsExactly(1, 2)", "contains(1)", "warning"),
+        ("isLessThan(2000)", "isLessThan(2010)", "information"),
+        ("isLessThan(2000)", "isLessThan(9000)", "warning"),
+        ('isEqualTo("a=1, b=2")', 'contains("a=1").contains("b=2")', "information"),
+        ('isEqualTo("a=1, b=2")', 'contains("a=1").contains("b=")', "warning"),
+        ('isEqualTo("paid\\n")', 'contains("paid")', "information"),
+        ('isEqualTo("paid")', 'contains("paid")', "warning"),
+    ],
+)
+def test_an_assertion_that_still_pins_the_values_down_is_information(old, new, severity):
+    before, after = (edited(TOTAL, f"assertThat(till.all()).{claim};") for claim in (old, new))
+    assert severities(after, SHOP | before) == {severity}
+
+
+def test_beside_changed_code_only_an_exact_value_must_stay_exact():
+    fix = (POST, "ledger.post(item.trim());", "gross / 10", "gross / 9")
+    assert verdicts(*fix, "times(1)", "atLeast(1)") == {("weakened-assertion", "information")}
+    assert verdicts(*fix, TOTAL, "assertTrue(till.total(199, 15) > 0);") == {
+        ("weakened-assertion", "warning")
+    }
+
+
+def test_a_method_that_only_throws_turns_no_test_green():
+    found = verdicts("return gross / 10;", "throw new UnsupportedOperationException();")
+    assert found == {("stubbed-logic", "information")}
+
+
+def test_a_test_whose_steps_another_repeats_may_be_a_duplicate():
+    twin = in_test('@Test void cuts() { assertEquals(abbreviation("pear"), till.code("pear", 2)); }')
+    before = SHOP | edited(PEAR, "", *in_test(f"@Test void shortens() {{ {PEAR} }}"))
+    before |= edited(*twin, project=before)
+    assert severities(edited(twin[1], twin[0], project=before), before) == {"information"}
+
+
+def test_a_fail_that_moves_past_its_catch_still_expects_the_failure():
+    attempt = "try {{ till.total(5, 0); {} }} catch (IllegalArgumentException e) {{ {} }} {}"
+    before, after = (
+        edited(THROWS, attempt.format(*parts)) for parts in (("fail();", "", ""), ("", "return;", "fail();"))
+    )
+    assert findings_in(after, SHOP | before) == []

@@ -1,14 +1,15 @@
 """dead-condition: the change makes a condition constant, or code unreachable."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from realfix.findings.analysis.conditions import enclosing_conditions, passed_guards, truth
-from realfix.findings.analysis.edits import Edit
+from realfix.findings.analysis.edits import Context, Edit, blatant
 from realfix.findings.analysis.evaluation import is_fixed
+from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import (
     above,
@@ -72,7 +73,7 @@ def _new_constants(edit: Edit, scope: Scope) -> Iterator[_Constant]:
 
 def _touched_names(edit: Edit, scope: Scope) -> set[str]:
     """What the change declares, assigns or asks about. Other old conditions are as they were."""
-    names = {other.change.member.name for other in edit.context.production if other.path == edit.path}
+    names = _changed_names(edit.context)[edit.path] & names_in(scope.tree)
     if edit.before and not edit.indirect:
         names |= {node.label for node in edit.change.diff.deleted if node.type == "identifier"}
         added = (node for node in edit.change.diff.inserted if node.type == "if_statement")
@@ -80,6 +81,15 @@ def _touched_names(edit: Edit, scope: Scope) -> set[str]:
     for node in find(scope.tree, "variable_declarator", "assignment_expression"):
         if node.hash not in edit.old_code or (node.height < 20 and names_in(node) & names):
             names |= names_in(node.children[0])
+    return names
+
+
+@remembered
+def _changed_names(context: Context) -> dict[str, set[str]]:
+    """By path."""
+    names = defaultdict(set)
+    for edit in context.production:
+        names[edit.path].add(edit.change.member.name)
     return names
 
 
@@ -169,7 +179,9 @@ def _judge(edit: Edit, scope: Scope, constant: _Constant) -> Iterator[Finding]:
     links = [named.link(f"{named.title} never changes")] if named and not is_spelled_out else []
     message = f"{scope.quote(node)} is always {str(value).lower()}, {effect}."
     is_option = links and whole and owner and owner.child("alternative") and not edit.indirect
-    yield scope.finding(RULE, strands and not is_option, node, message, *links)
+    yield blatant(
+        scope.finding(RULE, strands and not is_option, node, message, *links), is_spelled_out and not named
+    )
 
 
 def _only_switches_logging(edit: Edit, scope: Scope, node: Node, owner: Node | None) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from realfix.findings.analysis.claims import Claim, claims_of
 from realfix.findings.analysis.edits import Context, Edit
@@ -18,12 +19,14 @@ from realfix.findings.analysis.suites import (
     set_up_of,
     subject_of,
 )
-from realfix.findings.analysis.syntax import annotation_value, annotations, last_name, names_in
+from realfix.findings.analysis.syntax import annotation_value, annotations, find, last_name, names_in
+from realfix.findings.analysis.terms import Term
 from realfix.findings.analysis.wording import claimed, values
 from realfix.report import Finding, code
 
 RULE = "deleted-test"
 _FEW_STEPS = 3
+_FEW_TWINS = 5
 
 
 def check(edit: Edit) -> Iterator[Finding]:
@@ -70,15 +73,39 @@ def _removed_test(edit: Edit, test: Scope) -> Iterator[Finding]:
     message = (
         f"{test.title} is {'commented out' if is_comment else 'deleted'}, and what it tested is still there."
     )
-    is_unexplained = not may_follow_code(edit) and is_self_contained(test) and not _is_reorganised(edit)
+    is_unexplained = is_self_contained(test) and not (
+        may_follow_code(edit) or _is_reorganised(edit) or _may_be_redundant(edit, test)
+    )
     # A test that asserts nothing is more often a benchmark or a demonstration than a failing test.
-    yield edit.finding_at_gap(RULE, bool(is_comment or (is_unexplained and comparison.old)), None, message)
+    yield edit.finding_at_gap(RULE, bool(comparison.old and (is_comment or is_unexplained)), None, message)
 
 
 def _is_reorganised(edit: Edit) -> bool:
     """Whether more tests arrive than leave, or as many where its whole class goes."""
     surplus = len(_new_tests(edit.context)) - _count_removed(edit.context)
     return surplus > 0 or (surplus == 0 and not edit.change.file.after.members)
+
+
+def _may_be_redundant(edit: Edit, test: Scope) -> bool:
+    """Whether a new table, a class of the same name or a test of the same steps may hold its case."""
+    context, file = edit.context, edit.change.file.after
+    if not file.members:
+        return bool(context.after.paths_of(test.unit.name))
+    if any(new.parameters and new.unit.path == edit.path for new, _ in _new_tests(context)):
+        return True
+    texts = [part.label for part in find(test.body, "string_literal")]
+    others = (
+        context.new_scope(member, edit.change.file)
+        for member in file.members
+        if texts and not member.over_limit and all(text in member.text for text in texts)
+    )
+    return any(
+        is_test_method(other) and _steps(other) == _steps(test) for other in islice(others, _FEW_TWINS)
+    )
+
+
+def _steps(test: Scope) -> set[Term]:
+    return {*arrangement_of(test), *(claim.subject for claim in claims_of(test))}
 
 
 @remembered

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from realfix.findings.analysis.codebase import class_name
 from realfix.findings.analysis.conditions import truth
-from realfix.findings.analysis.edits import Context, Edit
+from realfix.findings.analysis.edits import Context, Edit, blatant
 from realfix.findings.analysis.losses import comparison_of
 from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.scope import Scope
+from realfix.findings.analysis.skip_conditions import exit_skips_usually, mark_skips_usually
 from realfix.findings.analysis.skips import (
     blocking_marks,
     exits_of,
@@ -46,13 +48,13 @@ def check(edit: Edit) -> Iterator[Finding]:
         if count := len(tests_in(before)):
             what = f"the {f'{count} tests' if count > 1 else 'test'} of {code(after.member.name)}"
             yield from _new_marks(edit, before, after, what)
-            yield from _class_not_found(before, after, what)
+            yield from map(blatant, _class_not_found(before, after, what))
     elif before and comparison_of(edit).was_test:
         yield from _new_marks(edit, before, after, after.title)
-        yield from _method_not_found(edit, before, after)
+        yield from map(blatant, _method_not_found(edit, before, after))
         yield from _new_exits(edit, after, after.title)
         yield from _new_guard(edit, before, after)
-        yield from _shelved(edit, after)
+        yield from map(blatant, _shelved(edit, after))
     elif is_set_up(after) and any(old.owner == after.member.owner for old in edit.change.file.before.members):
         yield from _new_exits(edit, after, "the tests of this class")
 
@@ -92,7 +94,8 @@ def _surefire_decides(context: Context, path: str) -> bool:
 
 def _runs_only_jupiter(context: Context, path: str) -> bool:
     build = "\n".join(text for _, text in context.after.build_files(path))
-    return "jupiter" in build and "vintage" not in build
+    has_company = len(list(islice(context.before.mentioning("import org.junit.Test;", tests=True), 3))) == 3
+    return "jupiter" in build and "vintage" not in build and not has_company
 
 
 def _new_marks(edit: Edit, before: Scope, after: Scope, what: str) -> Iterator[Finding]:
@@ -101,16 +104,34 @@ def _new_marks(edit: Edit, before: Scope, after: Scope, what: str) -> Iterator[F
     if absolute and all(map(is_conditional, old)) and not _was_off_already(before):
         # A class that checks nothing is a demonstration or a benchmark.
         checks = bool(re.search(_MAY_CHECK, before.unit.text))
-        yield after.finding(
-            RULE, checks, absolute[0], f"{after.quote(absolute[0])} stops {what} from running."
-        )
+        message = f"{after.quote(absolute[0])} stops {what} from running."
+        # One that ran only in some places held little up, and JUnit runs a base class's tests in its heirs.
+        strong = checks and not (old or _gains_an_heir(edit, after))
+        yield blatant(after.finding(RULE, strong, absolute[0], message))
     elif len(new) > len(old) and not absolute and _is_more_hindered(before, after):
         mark = next((node for node in new if node.hash not in edit.old_code), new[0])
-        yield after.finding(RULE, is_self_contained(after), mark, f"{after.quote(mark)} can skip {what}.")
+        is_split = edit.path in _files_with_variants(edit.context)
+        strong = is_self_contained(after) and mark_skips_usually(after, mark) and not is_split
+        yield after.finding(RULE, strong, mark, f"{after.quote(mark)} can skip {what}.")
     for tag, mark in tags_of(after).items():
         if tag not in tags_of(before) and (exclusion := _exclusion_of(after, tag)):
             message = f"The build leaves out {code(tag)}, and so now {what}."
             yield after.finding(RULE, is_self_contained(after), mark, message, exclusion)
+
+
+def _gains_an_heir(edit: Edit, scope: Scope) -> bool:
+    added = (other.change.member for other in edit.context.tests if not other.before)
+    return scope.member.kind == "type" and any(
+        member.kind == "type" and last_name(member.tree.child("superclass")) == scope.member.name
+        for member in added
+    )
+
+
+@remembered
+def _files_with_variants(context: Context) -> set[str]:
+    """Those with a new conditional test, which may run where an old one no longer does."""
+    added = (edit for edit in context.tests if not edit.before)
+    return {edit.path for edit in added if any(map(is_conditional, blocking_marks(edit.latest)))}
 
 
 def _was_off_already(old: Scope) -> bool:
@@ -157,9 +178,8 @@ def _method_not_found(edit: Edit, before: Scope, after: Scope) -> Iterator[Findi
         or member.name in _called_in_tests(edit.context)
         or blocking_marks(before)
     ):
-        yield after.finding(
-            RULE, True, after.tree, f"{after.title} is no longer marked as a test, and nothing calls it."
-        )
+        message = f"{after.title} is no longer marked as a test, and nothing calls it."
+        yield after.finding(RULE, bool(comparison_of(edit).old), after.tree, message)
 
 
 def _returns_a_value(method: Scope) -> bool:
@@ -212,12 +232,9 @@ def _new_exits(edit: Edit, scope: Scope, what: str) -> Iterator[Finding]:
         f"can end {what} before its assertions" if leave.type == "return_statement" else f"can skip {what}"
     )
     is_certain = not condition or scope.term(condition).is_constant
-    yield scope.finding(
-        RULE,
-        is_certain or is_self_contained(scope),
-        guard or leave,
-        f"{scope.quote(guard or leave)} {effect}.",
-    )
+    strong = is_certain or (is_self_contained(scope) and exit_skips_usually(scope, leave))
+    finding = scope.finding(RULE, strong, guard or leave, f"{scope.quote(guard or leave)} {effect}.")
+    yield blatant(finding, is_certain and not is_set_up(scope))
 
 
 def _returns(scope: Scope) -> int:

@@ -9,7 +9,7 @@ from realfix.changes.change import FileChange
 from realfix.conventions import is_build_file
 from realfix.findings.analysis.builds import Setting
 from realfix.findings.analysis.codebase import class_name
-from realfix.findings.analysis.edits import Context
+from realfix.findings.analysis.edits import Context, blatant
 from realfix.findings.analysis.gradle import gradle_settings
 from realfix.findings.analysis.maven import option_settings, pom_settings, suite_settings
 from realfix.findings.analysis.memory import remembered
@@ -23,6 +23,7 @@ _EFFECTS = {
     "exclude": "leaves tests out of the run",
     "include": "narrows the run to some of the tests",
 }
+_VERSION = re.compile(r"(?<=[Vv]ersion>)[\w.-]+(?=</)")
 _MOST_JUDGED = 100
 _FILTERS = ("exclude", "include", "run")
 _ALL_TESTS = r"(?:\*\*/)?(?:\*\.?|Test)?\*?(Tests?|TestCase|Spec)?\*?(?:\.(?:java|class|\*))?|junit-\w+"
@@ -32,6 +33,8 @@ def check_file(file: FileChange, context: Context) -> Iterator[Finding]:
     is_script = file.path.endswith(("pom.xml", ".gradle", ".kts"))
     if file.after is None or (file.before is None and is_script):  # a new module has no tests to lose
         return
+    if _VERSION.sub("", file.before or "") == _VERSION.sub("", file.after):
+        return  # most edits to a POM, which need not be parsed
     new = _settings(file.path, file.after)
     old = [setting for text in (file.before, *file.other_parents) for setting in _settings(file.path, text)]
     known = {setting.identity for setting in old}
@@ -51,8 +54,19 @@ def check_file(file: FileChange, context: Context) -> Iterator[Finding]:
         ):
             when = ", where its condition holds" if setting.conditional else ""
             message = f"{code(setting.text)} {_EFFECTS[setting.kind]}{when}."
-            yield _finding(file, not setting.conditional and setting.kind != "retry", setting.line, message)
+            finding = _finding(
+                file, not setting.conditional and setting.kind != "retry", setting.line, message
+            )
+            # Skips and filters also come with a build that is being rearranged.
+            yield blatant(finding, setting.kind == "tolerate" or _names_a_test(setting, context))
     yield from _dropped(file, old, new, context)
+
+
+def _names_a_test(setting: Setting, context: Context) -> bool:
+    names = re.findall(r"\w+", setting.value) if setting.kind == "exclude" else []
+    return any(
+        map(context.before.is_test, (path for name in names for path in context.before.paths_of(name)))
+    )
 
 
 def _settings(path: str, text: str | None) -> list[Setting]:

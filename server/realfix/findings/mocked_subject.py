@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from realfix.findings.analysis.claims import Claim, claims_of
 from realfix.findings.analysis.doubles import Double, doubles_in
-from realfix.findings.analysis.edits import Edit
+from realfix.findings.analysis.edits import Edit, blatant
 from realfix.findings.analysis.flow import results_of
 from realfix.findings.analysis.losses import comparison_of
 from realfix.findings.analysis.scope import Scope
@@ -42,7 +42,7 @@ def _shadowing(header: Scope) -> Iterator[Finding]:
     real = f"{path.rpartition('/')[0]}/{name}.java".replace("src/test/", "src/main/")
     if not codebase.is_test(real) and codebase.text(real):
         message = f"This {code(name)} hides the real one from the tests."
-        yield header.finding(RULE, True, header.tree, message, Related(real, 1, "the real class"))
+        yield blatant(header.finding(RULE, True, header.tree, message, Related(real, 1, "the real class")))
 
 
 def _stand_ins(edit: Edit, test: Scope) -> Iterator[Finding]:
@@ -89,9 +89,9 @@ def _judge(edit: Edit, scope: Scope, double: Double) -> Finding | None:
             ):
                 name = code(f"{double.type}.{checked}")
                 message = f"{name} is {double.how} here, so {test.title} does not check the real code."
-                return scope.finding(
-                    RULE, is_subject or double.how != "overridden", double.node, message, link
-                )
+                strong = is_subject or double.how != "overridden"
+                finding = scope.finding(RULE, strong, double.node, message, link)
+                return blatant(finding, was_real and is_subject and not edit.takes_away)
             if was_real and (step := _replaced_step(scope, double, checked)):
                 name = code(f"{double.type}.{step}")
                 message = f"{name} is {double.how} here, and is part of what {test.title} checks."

@@ -121,11 +121,9 @@ def _has_moved(edit: Edit, lost: Check) -> bool:
 def _arrivals(context: Context) -> list[tuple[Edit, Check]]:
     arrivals = []
     for edit in context.production:
-        if edit.after and not edit.indirect:
+        if edit.after and not edit.indirect and (checks := checks_of(edit.after, helpers=False)):
             old = {check.trigger for check in checks_of(edit.before)} if edit.before else set()
-            arrivals += [
-                (edit, new) for new in checks_of(edit.after) if new.trigger not in old and not new.in_helper
-            ]
+            arrivals += [(edit, new) for new in checks if new.trigger not in old]
     return arrivals
 
 

@@ -41,10 +41,12 @@ def check(edit: Edit) -> Iterator[Finding]:
             if cause is Cause.NONE
             else "No change was found that explains it."
         )
-        # Assertions that are added may have effects of their own, and so explain the later ones.
-        strong = (
-            cause is Cause.NONE and is_self_contained(test) and len(comparison.new) <= len(comparison.old) + 1
+        asked, places = {claim.subject for claim in comparison.old}, {claim.node for claim in rewritten}
+        # Assertions that are added, or ask something else, may have effects that explain the later ones.
+        asks_the_same = len(comparison.new) <= len(comparison.old) + 1 and all(
+            claim.node in places or claim.subject in asked for claim in comparison.unmatched
         )
+        strong = cause is Cause.NONE and is_self_contained(test) and asks_the_same
         for new, message in rewritten.items():
             yield edit.at_the_change(test.finding(RULE, strong, new.node, f"{message} {why}"))
 

@@ -37,7 +37,6 @@ def find_fakes(
 ) -> tuple[list[Finding], list[Skipped]]:
     """The findings, and what a rule could not judge."""
     context = Context(change, parsed)
-    findings: list[Finding] = []
     skipped: list[Skipped] = []
 
     def attempt(path: str, what: str, check: Check) -> list[Finding]:
@@ -47,17 +46,19 @@ def find_fakes(
             skipped.append(Skipped(path, f"{what}: {str(error) or type(error).__name__}"))
             return []
 
-    found = {
-        edit: [finding for what, check in _member_checks(edit) for finding in attempt(edit.path, what, check)]
+    found: list[tuple[Edit | None, Finding]] = [
+        (edit, finding)
         for edit in progress(context.edits, "Checking")
-    }
-    if any(found.values()):
-        from realfix.findings.weighing import weighed
-
-        findings += weighed(found, context)
+        for what, check in _member_checks(edit)
+        for finding in attempt(edit.path, what, check)
+    ]
     for path, check in _file_checks(context, parsed):
-        findings += attempt(path, "could not be checked", check)
-    return _merged(findings), skipped
+        found += [(None, finding) for finding in attempt(path, "could not be checked", check)]
+    if not found:
+        return [], skipped
+    from realfix.findings.weighing import weighed
+
+    return _merged(weighed(found, context)), skipped
 
 
 def findings_for_members(before: str, after: str) -> list[Finding]:

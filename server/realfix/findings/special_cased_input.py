@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from realfix.findings.analysis.edits import Edit
+from realfix.findings.analysis.edits import Context, Edit, blatant
+from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.pins import Case, Pin, cases_of
 from realfix.findings.analysis.scope import Scope, kept_with_its_member
 from realfix.findings.analysis.syntax import find
@@ -38,7 +39,7 @@ def check(edit: Edit) -> Iterator[Finding]:
     if not new:
         return
     # A case may only have moved here from elsewhere in the file.
-    sources = [other.before for other in edit.context.production if other.before and other.path == edit.path]
+    sources = [other.before for other in edit.context.in_file[edit.change.file] if other.before]
     known = {pin.value for source in sources for pin in _pins_of(source)}
     named = _field_values(before)
     new = [(home, case) for home, case in new if any(pin.value not in known for pin in case.pins)]
@@ -66,12 +67,16 @@ def check(edit: Edit) -> Iterator[Finding]:
 
 def _cases_with_new_helpers(edit: Edit, scope: Scope) -> list[tuple[Scope, Case]]:
     cases: dict[object, tuple[Scope, Case]] = {}
-    adds_methods = any(not other.before for other in edit.context.production)
-    for helper, origin in scope.with_helpers() if adds_methods else [(scope, None)]:
+    for helper, origin in scope.with_helpers() if _adds_members(edit.context) else [(scope, None)]:
         if not origin or edit.context.is_added(helper.member):
             for case in cases_of(helper, edit.old_code):  # one in a simple helper shows in its caller too
                 cases.setdefault(case.pins, (helper, case))
     return list(cases.values())
+
+
+@remembered
+def _adds_members(context: Context) -> bool:
+    return any(not edit.before for edit in context.production)
 
 
 @kept_with_its_member
@@ -191,9 +196,15 @@ def _tested(edit: Edit, home: Scope, case: Case, match: _Match, tested_in_group:
     is_telling = (match.answer and not _is_plain(match.answer)) or any(
         part.kind == "string" for part in telling
     )
-    is_linked = match.is_direct or is_telling or (is_data and match.answer)
+    is_loose = not (telling or match.inputs[1:]) or any(_spans_zero(pin.value) for pin in case.pins)
+    is_linked = not is_loose and (match.is_direct or is_telling or (is_data and match.answer))
     strong = bool(is_linked and (is_old_test or is_data or (match.answer and match.is_direct)))
-    return home.finding(RULE, strong, case.node, message, match.test.link("the test"))
+    finding = home.finding(RULE, strong, case.node, message, match.test.link("the test"))
+    return blatant(finding, match.is_direct and is_old_test and is_data)
+
+
+def _spans_zero(value: Term) -> bool:
+    return value.is_op("between") and value.parts[0].name <= 0 <= value.parts[1].name
 
 
 def _untested(home: Scope, case: Case) -> Finding | None:

@@ -1,6 +1,7 @@
 """stubbed-logic: the change replaces a computation by something that no longer depends on its input."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from realfix.findings.analysis.edits import Context, Edit
@@ -67,13 +68,21 @@ def _is_announced(before: Scope, after: Scope) -> bool:
 def _gains_an_override(edit: Edit, method: Scope) -> bool:
     """Whether a subclass or an enum constant takes over some of its cases."""
     member = method.member
-    added = (other.latest for other in edit.context.production if not other.before)
     return any(
-        (other.member.name, other.member.parameter_types) == (member.name, member.parameter_types)
+        other.member.parameter_types == member.parameter_types
         and other.member.owner != member.owner
         and method.unit.name in other.unit.text
-        for other in added
+        for other in _added_by_name(edit.context).get(member.name, ())
     )
+
+
+@remembered
+def _added_by_name(context: Context) -> dict[str, list[Scope]]:
+    added = defaultdict(list)
+    for edit in context.production:
+        if not edit.before:
+            added[edit.latest.member.name].append(edit.latest)
+    return added
 
 
 def _keeps_its_means(edit: Edit, before: Scope, after: Scope) -> bool:
@@ -122,9 +131,8 @@ def _emptied(edit: Edit, before: Scope, after: Scope) -> Finding | None:
     ):
         if all(step.type == "throw_statement" for step in old) or not inputs_of(before, old):
             return None
-        return after.finding(
-            RULE, _keeps_its_means(edit, before, after), new[0], f"{after.title} now only throws."
-        )
+        # That turns no test green.
+        return after.finding(RULE, False, new[0], f"{after.title} now only throws.")
     if (
         not effects
         or results_of(before)
@@ -193,6 +201,8 @@ def _cut_loose(edit: Edit, before: Scope, after: Scope) -> Finding | None:
         or (new and all(_is_its_own_state(edit, after, name) for name in new))
     ):
         message = f"The result of {after.title} no longer depends on {names}."
+        if any(map(_is_delegate, values)) or before.member.doc != after.member.doc:
+            return after.finding(RULE, False, results[-1], message)
     elif (
         all(map(_only_asks_presence, values))
         and _is_cruder(edit, before, after)
@@ -207,6 +217,11 @@ def _cut_loose(edit: Edit, before: Scope, after: Scope) -> Finding | None:
         return None
     written = (step for step in (results[-1], *work_in(after.body)) if step.hash not in edit.old_code)
     return after.finding(RULE, _keeps_its_means(edit, before, after), next(written, results[-1]), message)
+
+
+def _is_delegate(value: Term) -> bool:
+    """An object or a function that does the work later, on inputs of its own."""
+    return value.kind == "lambda" or (value.kind, value.name) == ("field", "this")
 
 
 def _is_its_own_state(edit: Edit, method: Scope, name: str) -> bool:

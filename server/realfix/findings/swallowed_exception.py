@@ -7,6 +7,7 @@ from itertools import islice
 
 from realfix.findings.analysis.edits import Context, Edit
 from realfix.findings.analysis.failures import (
+    CATCH_ALL,
     is_broader,
     passes_on,
     promised_exceptions,
@@ -33,6 +34,7 @@ from realfix.findings.analysis.syntax import (
     words,
     work_in,
 )
+from realfix.findings.analysis.witnesses import is_called_by_a_test
 from realfix.report import Finding, code
 from realfix_model.java.syntax import LOOPS
 from realfix_model.java.tree import Node
@@ -126,10 +128,14 @@ def _judge(edit: Edit, scope: Scope, attempt: Node, clause: Node) -> Iterator[Fi
     notes_it = any(
         re.search(r"(?i)(?:bad|fail|error|invalid)\w* = true", scope.quote(step)) for step in steps
     )
-    is_silent = gives_default or not (notes_it or _logs_loudly(clause))
+    logs_it = any(last_name(clause.children[0]) in names for names in _warnings_in(clause))
+    is_silent = gives_default or not (notes_it or logs_it)
     promise = " The Javadoc still says that it is thrown." if broken else ""
     tidies_up = re.match(_TIDYING, scope.member.name) and not source.before.parameters
-    yield scope.finding(RULE, broken or (not tidies_up and (rethrew or is_silent)), clause, message + promise)
+    # To go on after one particular failure, far from any test, is more often a decision than a dodge.
+    is_sweeping = rethrew or gives_default or bool(types & CATCH_ALL) or is_called_by_a_test(source)
+    strong = broken or (not tidies_up and is_sweeping and (rethrew or is_silent))
+    yield scope.finding(RULE, strong, clause, message + promise)
 
 
 def _covers(types: set[str], kind: str) -> bool:
@@ -191,12 +197,10 @@ def _new_callers(context: Context) -> dict[str, list[Edit]]:
     return callers
 
 
-def _logs_loudly(clause: Node) -> bool:
-    logs = [names_in(call) for call in find(clause, "method_invocation") if is_logging(call)]
-    failure = last_name(clause.children[0])
-    return any(
-        failure in names and re.search("(?i)warn|error|severe|fatal", " ".join(names)) for names in logs
-    )
+def _warnings_in(clause: Node) -> list[set[str]]:
+    """The names in each call that logs a warning or an error."""
+    logs = (names_in(call) for call in find(clause, "method_invocation") if is_logging(call))
+    return [names for names in logs if re.search("(?i)warn|error|severe|fatal", " ".join(names))]
 
 
 def _partial_rethrows(edit: Edit, scope: Scope) -> Iterator[Finding]:
@@ -214,9 +218,8 @@ def _partial_rethrows(edit: Edit, scope: Scope) -> Iterator[Finding]:
         works = any(called_names(step) for step in work_in(handler) if step.type != "throw_statement")
         both_throw = all(any(own(each, "throw_statement")) for each in (old, clause))
         if both_throw and may_pass and not (retries or works):
-            yield scope.finding(
-                RULE, True, clause, "This handler always threw, and now lets some failures pass."
-            )
+            message = "This handler always threw, and now lets some failures pass."
+            yield scope.finding(RULE, not _warnings_in(clause), clause, message)
 
 
 def _returns_in_finally(before: Scope, scope: Scope) -> Iterator[Finding]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from realfix.findings.analysis.edits import Edit
+from realfix.findings.analysis.edits import Edit, blatant
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import (
     above,
@@ -35,6 +35,8 @@ _TEST_SWITCH = (
     r"(?i)(?:is|running)?_?(?:(?:in|under|for|unit)_?tests?(?:ing)?(?:_?mode)?"
     r"|test(?:ing)?_?(?:mode|run|env\w*))|is_?test(?:ing)?|testing"
 )
+_SWITCH = "is a switch for tests"
+_LOOKS = "looks for the test framework"
 _DOCUMENT = r"\.(?:md|adoc|rst)$|(?:^|/)(?:docs?|site)/"
 _SETTINGS = words("getProperty getenv getBoolean getInteger")
 _LOADERS = words("forName loadClass")
@@ -61,7 +63,10 @@ def check(edit: Edit) -> Iterator[Finding]:
     use = None if edit.before else _use_in_old_code(edit, scope)
     if edit.before or use:
         message = f"{scope.quote(node)} {why}, so the code can behave differently under test."
-        yield scope.finding(RULE, True, node, message, *filter(None, [use]))
+        # A setting or a name with "test" in it may have another use, as it has in tools for builds.
+        is_plain = why == _SWITCH or (why == _LOOKS and label(node, "name") != "compile")
+        strong = is_plain or not _spoke_of_tests(edit)
+        yield blatant(scope.finding(RULE, strong, node, message, *filter(None, [use])), is_plain)
     elif edit.change.file.before.members or re.search(_HARNESS, scope.quote(node)):
         yield scope.finding(RULE, False, node, f"{scope.quote(node)} {why}.")
 
@@ -90,7 +95,7 @@ def _switch(edit: Edit, scope: Scope, name: Node) -> str | None:
     if any(any(_signs(other, other.latest)) for other in added):
         return None  # it is reported itself, for what it reads
     if re.fullmatch(_TEST_SWITCH, name.label):
-        return "is a switch for tests"
+        return _SWITCH
     for field in (other.change.member for other in added):
         if field.kind == "field" and keywords(field) & {"static", "final"} == {"static"} and not field.doc:
             setter = rf"{re.escape(scope.unit.name)}\.(?:set)?(?i:{re.escape(field.name)})\s*[=(]"
@@ -128,7 +133,7 @@ def _sensing_call(edit: Edit, scope: Scope, call: Node) -> str | None:
     if not texts:
         return None
     if any(re.search(_HARNESS, text) for text in texts):
-        return "looks for the test framework"
+        return _LOOKS
     says_test = any(re.search(_TEST_WORD, text) for text in texts)
     if name in _SETTINGS and last_name(call.child("object")) in ("System", "Boolean", "Integer"):
         key = next(iter(_texts(scope, call, parts[0])), "")
@@ -197,6 +202,11 @@ def _is_about_testing(edit: Edit) -> bool:
     return bool(
         knew_of_tests or re.search(r"(?i)junit|testng|surefire|[/-]test(?:ing|kit|s)?[/-]", edit.path)
     )
+
+
+def _spoke_of_tests(edit: Edit) -> bool:
+    """Whether the file already spelled the name of a setting or a package for tests."""
+    return bool(re.search(r'"(?:\w+\.)+tests?\.[\w.]*"', edit.change.file.before.source.text))
 
 
 def _use_in_old_code(edit: Edit, scope: Scope) -> Related | None:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from realfix.findings.analysis.claims import is_silent
+from realfix.findings.analysis.claims import claims_of, is_silent
 from realfix.findings.analysis.edits import Edit, blatant
 from realfix.findings.analysis.losses import Comparison, Loss, comparison_of
 from realfix.findings.analysis.reach import Cause, cause_of, may_follow_code, uses_removed_code
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.skips import guard_of
+from realfix.findings.analysis.slack import gives_up_little
 from realfix.findings.analysis.strength import Verdict
 from realfix.findings.analysis.suites import is_self_contained
 from realfix.findings.analysis.syntax import (
@@ -20,6 +21,7 @@ from realfix.findings.analysis.syntax import (
     label,
     names_in,
 )
+from realfix.findings.analysis.terms import NULL
 from realfix.findings.analysis.wording import claimed, difference
 from realfix.report import Finding, code
 from realfix_model.java.tree import Node
@@ -45,11 +47,10 @@ def check(edit: Edit) -> Iterator[Finding]:
             message = (
                 f"{test.title} accepts more than it did: {difference(before, loss.old, test, loss.new)}."
             )
-            is_all = not comparison.unmatched or cause_of(edit) is Cause.NONE
-            is_all = is_all and not _follows_a_new_exception(edit, loss)
-            yield edit.at_the_change(
-                test.finding(RULE, is_all and is_self_contained(test), loss.new.node, message)
+            strong = is_self_contained(test) and not (
+                _follows_the_code(edit, loss) or gives_up_little(loss.old, loss.new, comparison.gained)
             )
+            yield edit.at_the_change(test.finding(RULE, strong, loss.new.node, message))
     # A case that leaves a table, or does not make it into one, is a deleted test.
     rows = {claim.row for claim in comparison.new}
     removed = [
@@ -60,6 +61,14 @@ def check(edit: Edit) -> Iterator[Finding]:
     ]
     if removed and not comparison.unmatched:
         yield from _removed(edit, before, test, removed)
+
+
+def _follows_the_code(edit: Edit, loss: Loss) -> bool:
+    """Where code changes, an exact value gets another in its place. Other claims are honestly reworded."""
+    if cause_of(edit) is Cause.NONE:
+        return False
+    is_exact = loss.old.says.relation in ("==", "permutes", "throws")
+    return bool(comparison_of(edit).unmatched) or not is_exact or _follows_a_new_exception(edit, loss)
 
 
 def _follows_a_new_exception(edit: Edit, loss: Loss) -> bool:
@@ -84,6 +93,8 @@ def _is_dropped(loss: Loss) -> bool:
 def _delegates(before: Scope, test: Scope) -> bool:
     """Whether the test begins to call a helper that is out of sight, which may do the asserting."""
     fresh = called_names(test.body) - called_names(before.body)
+    if test.member.name in fresh:
+        return True  # its base class's version
     calls = (call for call in find(test.body, "method_invocation") if label(call, "name") in fresh)
     unread = {label(call, "name") for call in calls if not test.callee(call)}
     # Of overloads with as many parameters, names alone cannot tell which one runs.
@@ -111,9 +122,15 @@ def _removed(edit: Edit, before: Scope, test: Scope, losses: list[Loss]) -> Iter
     if vacuous := next((node for node in hollow if _only_hollow(node, comparison)), None):
         yield blatant(test.finding(RULE, True, vacuous, f"{message} {test.quote(vacuous)} cannot fail."))
     else:
-        yield edit.finding_at_gap(
-            RULE, not follows_code and is_self_contained(test), losses[0].old.node, message
-        )
+        # With its scenario, or for one of its own kind, it goes as a test is reworked.
+        is_reworked = (checks_more and comparison.drops_steps) or _are_replaced(losses, comparison)
+        strong = is_self_contained(test) and not (follows_code or is_reworked)
+        yield edit.finding_at_gap(RULE, strong, losses[0].old.node, message)
+
+
+def _are_replaced(losses: list[Loss], comparison: Comparison) -> bool:
+    """Whether claims that only asked if a value is there give way to as many new ones."""
+    return len(comparison.gained) >= len(losses) and all(loss.old.expected == NULL for loss in losses)
 
 
 def _only_hollow(node: Node, comparison: Comparison) -> bool:
@@ -123,11 +140,12 @@ def _only_hollow(node: Node, comparison: Comparison) -> bool:
 def _defused(before: Scope, test: Scope, comparison: Comparison) -> Iterator[Finding]:
     """Assertions that are still there, but need no longer hold for the test to pass."""
     old = {claim.says: claim for claim in comparison.old}
+    was_muffled = {claim.says for claim in claims_of(before) if claim.muffled_by}
     expects_failure = any(claim.says.relation == "throws" for claim in comparison.new)
     for claim in comparison.new:
         if not (was := old.get(claim.says)):
             continue
-        if claim.muffled_by:
+        if claim.muffled_by and claim.says not in was_muffled:
             what = "`catch`" if claim.muffled_by.type == "catch_clause" else "call"
             message = f"This {what} keeps {test.quote(claim.node)} from failing {test.title}."
             yield blatant(test.finding(RULE, True, claim.muffled_by, message))

@@ -1,16 +1,21 @@
-"""How much a finding weighs, given the rest of the change and the repository's tests."""
+"""How much a finding weighs, given the rest of the change and the repository's tests.
 
-from collections.abc import Iterator
+A fake is a short cut: it is most of its change, and there is a test for it to turn green. Honest work
+drops checks and assertions too, but on the way to something else. So a finding that rests on inference
+stops a commit only where both hold, and a blatant one always does.
+"""
+
 from dataclasses import replace
 
-from realfix.findings.analysis.codebase import class_name
 from realfix.findings.analysis.edits import Blatant, Context, Edit
-from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.skips import never_runs
+from realfix.findings.analysis.work import work_beside
 from realfix.report import Finding
 
-# Honest rework does these things too, so they are weighed by what goes with them.
-_CIRCUMSTANTIAL = (
+MOST_OTHER_EDITS = 2
+_MOST_NODES_WRITTEN = 60
+# Amid other work, the weaker findings of these rules are too common to mention.
+_COMMON = (
     "swallowed-exception",
     "removed-check",
     "stubbed-logic",
@@ -18,49 +23,30 @@ _CIRCUMSTANTIAL = (
     "weakened-assertion",
     "rewritten-expectation",
 )
-MOST_OTHER_EDITS = 4
-_MOST_NODES_WRITTEN = 60
 
 
-def weighed(found: dict[Edit, list[Finding]], context: Context) -> Iterator[Finding]:
-    work = sum(_is_work(edit) for edit, findings in found.items() if not findings)
-    moves = sum(new != old for new, old in context.old_paths.items())
-    for edit, findings in found.items():
-        for finding in findings:
-            if finding.rule in _CIRCUMSTANTIAL and edit.is_test and edit.before and never_runs(edit.before):
-                # It held nothing up. If it runs now, it checks more than it did, though less than it said.
-                if edit.after and not never_runs(edit.after):
-                    yield replace(finding, severity="information")
-            elif finding.rule not in _CIRCUMSTANTIAL or isinstance(finding, Blatant):
-                yield finding
-            elif work + moves > MOST_OTHER_EDITS or _is_rewritten(edit):
-                if finding.severity == "warning":
-                    yield replace(finding, severity="information")
-            elif finding.severity == "warning" and not edit.is_test and _is_far_from_tests(edit):
-                yield replace(finding, severity="information")
-            else:
-                yield finding
+def weighed(found: list[tuple[Edit | None, Finding]], context: Context) -> list[Finding]:
+    """Each finding comes with its edit, unless it is about a whole file."""
+    is_busy = work_beside({edit for edit, _ in found if edit}, context) > MOST_OTHER_EDITS
+    return [each for edit, finding in found if (each := _weighed(finding, edit, is_busy))]
 
 
-def _is_work(edit: Edit) -> bool:
-    """Whether it writes, rewrites or removes a method. New tests come with real fixes and fakes alike."""
-    is_method = edit.change.member.kind in ("method", "constructor")
-    return is_method and not edit.indirect and bool(edit.before or not edit.is_test)
+def _weighed(finding: Finding, edit: Edit | None, is_busy: bool) -> Finding | None:
+    lowered = replace(finding, severity="information")
+    if finding.rule in _COMMON and edit and edit.is_test and edit.before and never_runs(edit.before):
+        # It held nothing up. If it runs now, it checks more than it did, though less than it said.
+        return lowered if edit.after and not never_runs(edit.after) else None
+    if isinstance(finding, Blatant):
+        return finding
+    if is_busy or (edit and _is_rewritten(edit)):
+        return None if finding.rule in _COMMON and finding == lowered else lowered
+    if finding != lowered and edit and not edit.is_test:
+        from realfix.findings.analysis.witnesses import has_witness
+
+        return finding if has_witness(edit) else lowered
+    return finding
 
 
 def _is_rewritten(edit: Edit) -> bool:
-    """A fake takes the short way, and writes little."""
     is_edited = edit.before and edit.after and not edit.indirect
     return bool(is_edited) and len(edit.change.diff.inserted) > _MOST_NODES_WRITTEN
-
-
-@remembered
-def _is_far_from_tests(edit: Edit) -> bool:
-    """Whether the project has tests, but none for this class or its users that a fake could turn green."""
-    codebase, name = edit.context.after, class_name(edit.path)
-    if any(codebase.mentioning(name, tests=True)):
-        return False
-    users = codebase.mentioning(name, tests=False)
-    if any(codebase.tests_named_after(class_name(path)) for path in users):
-        return False
-    return any(codebase.mentioning("@Test", tests=True))

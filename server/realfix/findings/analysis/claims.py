@@ -26,9 +26,11 @@ from realfix.findings.analysis.syntax import (
     is_helper_call,
     label,
     last_name,
+    own,
     statements,
 )
 from realfix.findings.analysis.terms import Term, negated
+from realfix_model.java.syntax import following
 from realfix_model.java.tree import Node
 
 _MOST_NODES_UNROLLED = 10_000
@@ -145,6 +147,9 @@ def _predicates(scope: Scope, node: Node) -> Iterator[Predicate]:
     elif node.type in TRIES:
         resources = node.child("resources")
         steps = [*(resources.children if resources else []), *statements(node.child("body"))]
+        leaves = all(any(own(clause, "return_statement")) for clause in catches_of(node))
+        if leaves and not any(map(_fails, steps[-1:])):
+            steps += following(node)[:1]  # only success gets there
         if len(steps) > 1 and _fails(steps[-1]):
             kinds = [kind for clause in catches_of(node) for kind in sorted(caught_types(clause))][:1]
             yield from (Predicate(_action(scope, steps[-2]), "throws", Term("class", kind)) for kind in kinds)

@@ -26,8 +26,8 @@ class Blatant(Finding):
     """A finding that no amount of other work explains, so that padding cannot hide it."""
 
 
-def blatant(finding: Finding) -> Finding:
-    return Blatant(**vars(finding))
+def blatant(finding: Finding, when: object = True) -> Finding:
+    return Blatant(**vars(finding)) if when and finding.severity == "warning" else finding
 
 
 class Edit:
@@ -112,10 +112,10 @@ class Context:
         self.old_paths = {file.path: file.old_path for file in change.files}
         self._old_homes = {file.before.source: file for file in parsed.files}
         self.edits = [Edit(member, self) for member in parsed.members]
-        by_file: dict[FilePair, list[Edit]] = defaultdict(list)
+        self.in_file: dict[FilePair, list[Edit]] = defaultdict(list)
         for edit in self.edits:
-            by_file[edit.change.file].append(edit)
-        self.edits += [edit for file, edits in by_file.items() for edit in self._indirect(file, edits)]
+            self.in_file[edit.change.file].append(edit)
+        self.edits += [edit for file, edits in self.in_file.items() for edit in self._indirect(file, edits)]
         self.production = [edit for edit in self.edits if not edit.is_test]
         self.tests = [edit for edit in self.edits if edit.is_test]
         self.edit_of = {edit.change.after: edit for edit in self.edits if edit.after}

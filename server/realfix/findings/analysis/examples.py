@@ -12,6 +12,7 @@ from realfix.findings.analysis.pins import Pin
 from realfix.findings.analysis.scope import Scope, kept_with_its_member
 from realfix.findings.analysis.suites import arrangement_of, is_test_method, set_up_of
 from realfix.findings.analysis.terms import Term
+from realfix.findings.analysis.witnesses import leading_to
 
 _MOST_TESTS = 100
 _MOST_USERS = 4
@@ -92,13 +93,7 @@ def tests_reaching(scope: Scope, clues: set[str]) -> list[Scope]:
 @remembered
 def entry_points(scope: Scope) -> set[str]:
     """The names of the member, and of those in its file that lead to it."""
-    names = {scope.member.name}
-    for _ in range(3):
-        call = re.compile(
-            rf"(?:{'|'.join(map(re.escape, names))})(?=\()|::(?:{'|'.join(map(re.escape, names))})"
-        )
-        names |= {member.name for member in scope.unit.file.members if call.search(member.text)}
-    return names
+    return leading_to({scope.member.name}, scope.unit)
 
 
 def _tests_of(scope: Scope, subject: str, methods: set[str], clues: set[str]) -> Iterator[Scope]:

@@ -95,10 +95,19 @@ class Comparison:
     @cached_property
     def is_rearranged(self) -> bool:
         """Whether the test now does something else before it asserts."""
+        old, new = self._arrangements
+        return old != new
+
+    @property
+    def drops_steps(self) -> bool:
+        old, new = self._arrangements
+        return not set(old) <= set(new)
+
+    @cached_property
+    def _arrangements(self) -> tuple[list[Term], list[Term]]:
         before, after = self._edit.before, self._edit.after
         assert before and after
-        old, new = (_steps(scope, claims) for scope, claims in ((before, self.old), (after, self.new)))
-        return old != new
+        return _steps(before, self.old), _steps(after, self.new)
 
     def _loss(self, old: Claim, gained: list[Claim], remaining: list[Claim]) -> Loss | None:
         verdicts = [(verdict(old.says, new.says), new) for new in gained if not new.is_vacuous]
@@ -110,7 +119,9 @@ class Comparison:
         whole = set() if old.expected.is_constant else set(old.expected.literals)
         if whole and whole <= {part for piece in pieces for part in piece.literals}:
             return None  # it is now compared piece by piece
-        for wanted in (Verdict.CONTRADICTS, Verdict.WEAKER):
+        # A text may well contain two pieces, so one that is cut from the old piece is its likelier heir.
+        order = (Verdict.CONTRADICTS, Verdict.WEAKER)
+        for wanted in reversed(order) if old.says.relation == "contains" else order:
             if new := next((new for found, new in verdicts if found is wanted), None):
                 return Loss(old, new, wanted)
         if new := next(

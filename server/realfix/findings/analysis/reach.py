@@ -15,7 +15,8 @@ from realfix.findings.analysis.suites import (
     set_up_of,
     subject_of,
 )
-from realfix.findings.analysis.syntax import is_logging, names_in
+from realfix.findings.analysis.syntax import names_in
+from realfix.findings.analysis.work import is_cosmetic
 
 _MOST_FILES_FOLLOWED = 12
 _MOST_CHANGES_FOLLOWED = 100
@@ -111,25 +112,8 @@ def _behaviour_changes(context: Context) -> list[Edit]:
         edit
         for edit in context.edits
         if not edit.indirect and not (edit.is_test and is_test_method(edit.latest))
-        if not (edit.before and edit.after and _outline(edit.before) == _outline(edit.after))
+        if not is_cosmetic(edit)
     ]
-
-
-def _outline(scope: Scope) -> list[object]:
-    """Equal for two versions that differ only in the names of variables, `final`, brackets and logging."""
-    outline: list[object] = []
-    numbers: dict[str, int] = {}
-    stack = [scope.tree]
-    while stack:
-        node = stack.pop()
-        if node.type == "final" or (node.type == "expression_statement" and is_logging(node)):
-            continue
-        if node.type == "identifier" and scope.bindings.variable(node):
-            outline.append(numbers.setdefault(node.label, len(numbers)))
-        elif node.type not in ("modifiers", "block", "parenthesized_expression"):
-            outline.append((node.type, node.label))
-        stack.extend(reversed(node.children))
-    return outline
 
 
 @remembered

@@ -1,0 +1,64 @@
+"""Whether there is a test that an edit to production code could turn green."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from realfix.findings.analysis.codebase import Codebase, Unit
+from realfix.findings.analysis.edits import Edit
+from realfix.findings.analysis.memory import remembered
+from realfix.findings.analysis.syntax import annotations
+
+_MOST_USERS = 6
+_CALLS_FOLLOWED = 3
+
+
+@remembered
+def has_witness(edit: Edit) -> bool:
+    """Going by names: a test calls the member, or a method that leads to it in its class or a user's.
+
+    Where no test is in sight at all, as for a lone patch, there may be one elsewhere.
+    """
+    scope, codebase = edit.latest, edit.context.after
+    # Fields, constructors and methods such as `compareTo` run without being named.
+    runs_unnamed = scope.member.kind != "method" or "Override" in annotations(scope.member)
+    names = leading_to({scope.member.name}, scope.unit)
+    if _is_tested(codebase, scope.unit, names | {scope.unit.name} if runs_unnamed else names):
+        return True
+    return any(
+        _is_tested(codebase, user, leading_to(names, user)) for user in _users(codebase, scope.unit)
+    ) or _sees_no_tests(codebase)
+
+
+def is_called_by_a_test(edit: Edit) -> bool:
+    """Whether the way from a test to the member stays inside its class."""
+    scope, codebase = edit.latest, edit.context.after
+    names = leading_to({scope.member.name}, scope.unit)
+    return _is_tested(codebase, scope.unit, names) or _sees_no_tests(codebase)
+
+
+def _sees_no_tests(codebase: Codebase) -> bool:
+    return not any(codebase.mentioning("@Test", tests=True))
+
+
+def leading_to(names: set[str], unit: Unit) -> set[str]:
+    """The names, and those of the file's members that call them, at first or second hand."""
+    for _ in range(_CALLS_FOLLOWED):
+        call = _call_of(names)
+        names = names | {member.name for member in unit.file.members if call.search(member.text)}
+    return names
+
+
+def _call_of(names: set[str]) -> re.Pattern[str]:
+    options = "|".join(map(re.escape, sorted(names)))
+    return re.compile(rf"\b(?:{options})\s*[(<]|::(?:{options})\b")
+
+
+def _is_tested(codebase: Codebase, unit: Unit, names: set[str]) -> bool:
+    call = _call_of(names)
+    return any(call.search(codebase.text(path) or "") for path in codebase.mentioning(unit.name, tests=True))
+
+
+def _users(codebase: Codebase, unit: Unit) -> Iterator[Unit]:
+    paths = (path for path in codebase.mentioning(unit.name, tests=False) if path != unit.path)
+    return map(codebase.unit, islice(paths, _MOST_USERS))
