@@ -36,6 +36,10 @@ def worktree(repository: Repository) -> Change:
 
     def diff(base: str) -> list[Entry]:
         entries = {entry.path: entry for entry in repository.diff_index(base)}
+        # Looking for renames, git prints the hash of a saved file, which is no stored blob.
+        for path, entry in entries.items():
+            if entry.status in "AR" and entry.new_blob and (repository.root / path).is_file():
+                entries[path] = entry._replace(new_blob=_ON_DISK)
         for path in repository.names("ls-files", "--others", "--exclude-standard", "-z"):
             blob = None if (repository.root / path).is_symlink() else _ON_DISK
             entries[path] = entries.get(path, Entry("A", path, path, None, None))._replace(new_blob=blob)
@@ -132,14 +136,18 @@ def _read(repository: Repository, base: str, entries: list[Entry], *against_othe
         if entry.status == "U":
             change.skipped.append(Skipped(entry.path, "has an unresolved merge conflict"))
             continue
-        if not all(entry.path in other for other in others):
+        # The settings apply whichever side of a merge they come from.
+        if entry.path != SETTINGS_FILE and not all(entry.path in other for other in others):
             continue
         if not (entry.new_blob or (entry.status == "D" and entry.old_blob)):
             change.skipped.append(Skipped(entry.path, "is a symbolic link"))
         try:
             before = text(entry.old_blob, entry.old_path) if was_assessed else None
             after = text(entry.new_blob, entry.path) if assessed else None
-            parents = tuple(text(other[entry.path].old_blob, entry.path) for other in others)
+            parents = tuple(
+                text(other[entry.path].old_blob, entry.path) if entry.path in other else after
+                for other in others
+            )
         except Unreadable as reason:
             change.skipped.append(Skipped(entry.path, str(reason)))
             continue
