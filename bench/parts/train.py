@@ -12,7 +12,7 @@ from timing import Command
 
 
 def measure(inputs: Inputs) -> Results:
-    clone, folder = inputs.clones("train")[0], inputs.checkout(inputs.clones("train")[0])
+    clone, folder = inputs.clones("train")[0], inputs.folder()
     start_up = Command([sys.executable, "-c", "import torch, sklearn.ensemble, onnx"], folder).timed()
     for commits in (300, 1_000):
         options = ["--history", str(clone), "-n", str(commits), "--device=cpu", "--out", str(inputs.folder())]

@@ -1,3 +1,4 @@
+import gc
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -6,6 +7,9 @@ from realfix.changes.change import Change
 from realfix.changes.repository import Repository
 from realfix.cli.options import add_report_options, assessor
 from realfix.cli.terminal import print_report, show_progress
+
+# One change keeps nearly all that it makes until the end, so a search for garbage seldom pays.
+_OBJECTS_BETWEEN_COLLECTIONS = 1_500_000
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,6 +43,7 @@ def run(options: Namespace) -> int:
         from realfix.cli.patches import compare
 
         return compare(repository, options)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     change = _change(repository, options)
     report = assessor(options, show_progress)(change, spread=True)
     has_java = any(path.endswith(".java") for path in report.files)

@@ -9,7 +9,6 @@ from realfix.cli.parallel import map_in_order
 from realfix.cli.terminal import show_progress_beside_output
 from realfix.settings import ModelSettings
 from realfix_model.errors import RealfixError
-from realfix_model.model import Model
 from realfix_model.records import Record, changed_diffs, read_records
 
 
@@ -32,6 +31,8 @@ def run(options: Namespace) -> int:
 
 class _RecordScorer:
     def __init__(self, settings: ModelSettings, expected_members: int) -> None:
+        from realfix_model.model import Model  # only the workers need it
+
         self._model = Model.load(settings.folder, settings.device, expected_members)
 
     def __call__(self, records: list[Record]) -> Iterator[str]:
