@@ -15,8 +15,8 @@ from realfix_model.progress import Progress
 
 # The parser's time and memory go by tokens, and this counts about half of them in an instant.
 MAX_PUNCTUATION = 1_000_000
-# The parser's trees for this much text take about 100 MB. Past it, they are made again when needed.
-_CHARACTERS_KEPT_PARSED = 5_000_000
+# The parser's trees for this much text take about 300 MB. A larger change parses again what it needs.
+_CHARACTERS_KEPT_PARSED = 16_000_000
 
 
 class ParsedChange(NamedTuple):
@@ -58,7 +58,7 @@ def parse_change(
     skipped = list(change.skipped)
     pairs: dict[FilePair, FileChange] = {}
     other_files = []
-    characters = 0
+    characters = sum(len(file.before or "") + len(file.after or "") for file in change.files)
     for file in progress(change.files, "Parsing"):
         if reason := _reason_to_skip(file):
             skipped.append(Skipped(file.path, reason))
@@ -69,7 +69,6 @@ def parse_change(
         pair = FilePair(file.path, parse_file(file.before), parse_file(file.after))
         pairs[pair] = file
         skipped += _not_parsing(pair)
-        characters += sum(len(side.source.text) for side in pair.sides)
         if characters > _CHARACTERS_KEPT_PARSED:
             pair.shrink()
     members = []

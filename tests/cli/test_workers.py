@@ -11,6 +11,7 @@ from java_programs import method_pairs
 from realfix.assess import assess
 from realfix.changes.change import Change, FileChange
 from realfix.formats.as_json import report_object
+from realfix.report import RISK_RULE
 from realfix.scoring import Scorer
 from realfix.settings import ModelSettings
 from realfix.workers import usable_cores
@@ -74,3 +75,15 @@ def test_workers_import_nothing_from_the_current_folder(tmp_path, monkeypatch):
     script.write_text("from realfix.cli.main import run\nif __name__ == '__main__': run()")
     result = run([sys.executable, script, "score", "records.jsonl"], project)
     assert (len(result.stdout.splitlines()), (project / "ran").exists()) == (200, False)
+
+
+def test_a_change_too_large_to_keep_parsed_still_reads_its_constants(monkeypatch):
+    def till(condition):
+        return f"class Till {{ static final boolean OFF = false; void f() {{ if ({condition}) g(); }} }}"
+
+    change = Change([FileChange("Till.java", "Till.java", till("ready"), till("ready && OFF"))])
+    monkeypatch.setattr("realfix.members._CHARACTERS_KEPT_PARSED", 0)
+    shrunken = report_object(assess(change, Scorer(ModelSettings("cpu"))))
+    assert [finding["rule"] for finding in shrunken["findings"] if finding["rule"] != RISK_RULE] == [
+        "dead-condition"
+    ]
