@@ -26,9 +26,9 @@ def check(folder: Path, *arguments: str | Path) -> Command:
     return Command([*REALFIX, "check", "--format", "json", *arguments], folder, HAS_A_RISK)
 
 
-def checkstyle(scene: Scene, rules: str) -> Command:
-    """`rules` is `sun` or `google`, the two sets that it comes with."""
-    words = [program("checkstyle"), "-c", f"/{rules}_checks.xml", *_short_paths(scene)]
+def checkstyle(scene: Scene) -> Command:
+    """With Sun's rules, the quicker of the two sets that it comes with."""
+    words = [program("checkstyle"), "-c", "/sun_checks.xml", *_short_paths(scene)]
     return Command(words, scene.folder, "Audit done")
 
 

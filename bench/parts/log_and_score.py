@@ -14,8 +14,8 @@ from inputs import Inputs, name_of
 from results import Results, Row, Target, Verdict
 from timing import CannotMeasure, Command, Time, in_turns
 
-_COMMITS = 1_000
-_RECORDS = 1_200
+_COMMITS = 800
+_RECORDS = 1_000
 _SMALL = 10
 # A peak depends on the largest commit. So memory is flat if the whole takes little more than its
 # hungriest quarter.

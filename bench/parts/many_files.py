@@ -18,9 +18,8 @@ def measure(inputs: Inputs) -> Results:
     ratios = []
     for scene in inputs.many_files(200, _PROJECTS):
         peers = {
-            "Checkstyle, Sun's rules": checkstyle(scene, "sun"),
-            "Checkstyle, Google's rules": checkstyle(scene, "google"),
-            "PMD, quickstart rules": pmd(scene, "rulesets/java/quickstart.xml"),
+            "Checkstyle": checkstyle(scene),
+            "PMD": pmd(scene, "rulesets/java/quickstart.xml"),
         }
         ours, *times = in_turns([check(scene.folder), *peers.values()], 1)
         rows = [Row(_work(scene, ours), ours, name, time) for name, time in zip(peers, times, strict=True)]
@@ -28,8 +27,8 @@ def measure(inputs: Inputs) -> Results:
         ratios.append(min(row.ratio for row in rows))
     yield Verdict(Target.MANY_FILES, f"{min(ratios):.1f} to {max(ratios):.1f} times", min(ratios) >= 2)
     scene = inputs.many_files(1_000)[0]
-    ours, peer = in_turns([check(scene.folder), checkstyle(scene, "google")], 1)
-    yield Row(_work(scene, ours), ours, "Checkstyle, Google's rules", peer)
+    ours, peer = in_turns([check(scene.folder), checkstyle(scene)], 1)
+    yield Row(_work(scene, ours), ours, "Checkstyle", peer)
 
 
 def _work(scene: Scene, run: Time) -> str:

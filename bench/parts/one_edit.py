@@ -16,12 +16,12 @@ _ONE_PMD_RULE = "category/java/errorprone.xml/EmptyCatchBlock"
 def measure(inputs: Inputs) -> Results:
     for lines in (100, 3_000):
         scene = inputs.one_edit(lines)[0]
-        ours, peer = in_turns([check(scene.folder), checkstyle(scene, "sun")], _ROUNDS)
-        yield Row(scene.name, ours, "Checkstyle, Sun's rules", peer)
+        ours, peer = in_turns([check(scene.folder), checkstyle(scene)], _ROUNDS)
+        yield Row(scene.name, ours, "Checkstyle", peer)
     ratios = []
     for scene in inputs.one_edit(1_000, _FILES):
         peers = {
-            "Checkstyle, Sun's rules": checkstyle(scene, "sun"),
+            "Checkstyle": checkstyle(scene),
             "Semgrep": semgrep(scene),
             "PMD": pmd(scene, _ONE_PMD_RULE),
         }
