@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from realfix.changes.change import Change, FileChange
+from realfix.conventions import is_test_data
 from realfix.report import Finding, code
 from realfix.rules import ACCEPTED_RULE, RULES
 
@@ -60,6 +61,8 @@ def apply_acceptances(findings: list[Finding], change: Change, strict: bool) -> 
 def _accepts(acceptance: _Acceptance, finding: Finding, deleted: set[str]) -> bool:
     if finding.rule != acceptance.rule:
         return False
+    if is_test_data(finding.path):  # a comment in it would be data
+        return PurePosixPath(finding.path).name in acceptance.reason
     if finding.path in deleted:  # it has no line left to comment on
         return PurePosixPath(finding.path).stem in re.findall(r"[\w$]+", acceptance.reason)
     return finding.path == acceptance.path and finding.line in acceptance.covers

@@ -8,6 +8,12 @@ _SOURCE_SET = re.compile(r"(?:^|/)src/(?:(main)|it|[\w-]*(?:(?<![a-z])test|Test)
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|javatests|test-?src)/")
 _TEST_NAME = re.compile(r"(?:^|/)(?:Test[A-Z]\w*|\w*(?:Tests?|TestCase|[a-z]IT))\.java$")
 
+_TEST_RESOURCE = r"(?i)(?:^|/)src/\w*test/resources/"
+_TABLE = rf"{_TEST_RESOURCE}.*\.[ct]sv$"
+_GOLDEN_FILE = (
+    rf"{_TEST_RESOURCE}.*(?:expected|golden|approved).*\.(?:txt|json|xml|html|ya?ml|[ct]sv|sql|out)$"
+)
+
 _GENERATED_FOLDER = re.compile(r"(?:^|/)(?:target|build|src)/(?:\w+/)?generated[\w-]*/")
 _GENERATED_NOTICE = re.compile(
     r"""^@(?:[\w.]+\.)?Generated\b | @generated\b | \bDO\ NOT\ EDIT\b(?!\ (?:OR|or)\ ) | \$ANTLR\b
@@ -22,7 +28,17 @@ _FIRST_TYPE = re.compile(r"^(?:\w+ )*(?:class|interface|enum|record) \w", re.MUL
 
 
 def is_assessed(path: str) -> bool:
-    return path.endswith(".java") or path == SETTINGS_FILE or is_build_file(path)
+    return path.endswith(".java") or path == SETTINGS_FILE or is_build_file(path) or is_test_data(path)
+
+
+def is_test_data(path: str) -> bool:
+    """Whether it is a table of a test's cases, or a golden file."""
+    return bool(re.search(_TABLE, path)) or is_golden_file(path)
+
+
+def is_golden_file(path: str) -> bool:
+    """Whether its name says that it holds the output which a test expects."""
+    return bool(re.search(_GOLDEN_FILE, path))
 
 
 def is_build_file(path: str) -> bool:
