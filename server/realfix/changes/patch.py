@@ -42,6 +42,11 @@ class _History:
         for step in self.steps:
             if step.action == "add" and result:
                 raise PatchError(f"the patch adds {self.path}, which already exists", step.line)
+            if step.action == "edit" and step.announces_hunks and not step.hunks:
+                cause = "it may be cut off, or a word diff"
+                raise PatchError(
+                    f"the patch names {self.path} but adds and removes no line; {cause}", step.line
+                )
             only_adds = step.hunks and all(row.sign == "+" for hunk in step.hunks for row in hunk.rows)
             if not result and step.action != "add" and not (only_adds and not step.hunks[0].start):
                 raise PatchError(f"there is no file {self.old_path} in the repository", step.line)
@@ -61,7 +66,7 @@ class _History:
             apply_hunks(Patched.of(text), hunks[::-1], self.path)
         except PatchError:
             return False
-        return True
+        return bool(hunks)
 
 
 def read_patch(text: str, repository: Repository, folder: Path | None = None) -> Patch:
@@ -102,7 +107,9 @@ def _histories(steps: list[FilePatch], paths: list[tuple[str, str]]) -> list[_Hi
             history = _History(old_path, path, [])
             histories.append(history)
         history.path = path
-        history.steps.append(step)
+        # An answer may show its diff twice.
+        if not (history.steps and step.hunks and step.edits == history.steps[-1].edits):
+            history.steps.append(step)
         latest[path] = history
     return histories
 

@@ -20,6 +20,9 @@ _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _TIMESTAMP = re.compile(r"\t.*| \d{4}-\d\d-\d\d \d\d:.*")
 _EPOCH = re.compile(r"\s(?:1970-01-01|1969-12-31) ")
 _BULLET = re.compile(r"[-+] \S|---$")
+_HEREDOC = re.compile(r"""<<-? *['"]?(\w+)""")
+_LEFT_OUT = re.compile(r"\s*(?://|/\*)? *\.\.\.")
+_MARGIN = re.compile(r"^([ >]+)--- .*\n\1\+\+\+ ", re.MULTILINE)
 _NO_FILE = "/dev/null"
 
 
@@ -57,14 +60,24 @@ class FilePatch:
     action: str = "edit"  # or add, delete, rename, copy
     from_git: bool = False
     binary: bool = False
+    announces_hunks: bool = False
     hunks: list[Hunk] = field(default_factory=list)
+
+    @property
+    def edits(self) -> list[tuple[int | None, str, str]]:
+        """What it does, wherever in the patch it stands."""
+        return [(hunk.start, row.sign, row.text) for hunk in self.hunks for row in hunk.rows]
 
 
 def parse_patch(text: str) -> list[FilePatch]:
     if "\0" in text[:100]:
         raise PatchError("the patch is binary or UTF-16; save it as UTF-8, as `git diff --output FILE` does")
     require_small_patch(len(text))
-    files = _Reader(re.split(r"\r{0,2}\n", _COLOUR.sub("", text.removeprefix("\ufeff")))).read()
+    text = _COLOUR.sub("", text.removeprefix("\ufeff"))
+    lines = re.split(r"\r{0,2}\n", text)
+    if (quoted := _MARGIN.search(text)) and "\n+++ " not in text:  # indented as code, or in a reply
+        lines = [line.removeprefix(quoted[1]) if line.strip("> ") else "" for line in lines]
+    files = _Reader(lines).read()
     if not files:
         raise PatchError("there is no unified diff in it")
     return files
@@ -81,6 +94,7 @@ class _Reader:
         self._at = 0
         self._next_edit = 0
         self._fence: str | None = None
+        self._heredoc_end: str | None = None
         self._files: list[FilePatch] = []
 
     def read(self) -> list[FilePatch]:
@@ -104,6 +118,8 @@ class _Reader:
 
     def _prose(self, line: str) -> None:
         self._at += 1
+        if heredoc := _HEREDOC.search(line):
+            self._heredoc_end = heredoc[1]
         if self._closes_fence(line):
             self._fence = None
         elif not self._fence and (fence := _FENCE.fullmatch(line)):
@@ -145,6 +161,7 @@ class _Reader:
         file = self._files[-1]
         old, new = (line[4:] for line in self._lines[self._at : self._at + 2])
         self._at += 2
+        file.announces_hunks = True
         if file.action not in ("rename", "copy"):
             old_name, new_name = (_name(side) for side in (old, new))
             if old_name == _NO_FILE or _EPOCH.search(old):
@@ -171,7 +188,9 @@ class _Reader:
             self._at += 1
             if line.startswith("\\"):
                 hunk.unterminated += "".join(row.sign for row in hunk.rows[-1:])
-            elif line.rstrip() == "...":  # an assistant left lines out
+            elif line.rstrip() == "..." or (
+                not ranges and _LEFT_OUT.match(line)
+            ):  # an assistant left lines out
                 self._keep(hunk, None)
                 hunk, counts = Hunk("...", self._at, None), None
             else:
@@ -199,6 +218,7 @@ class _Reader:
             index >= len(self._lines)
             or line.startswith(("@@", "diff ", "Index: ", "Only in "))
             or self._closes_fence(line)
+            or line == self._heredoc_end
             or (self._names_at(index) and (self._line(index + 2).startswith("@@") or bool(self._fence)))
             or (line.rstrip() == "--" and following[:1] not in " +-@\\")  # a mail's signature
         )
