@@ -64,6 +64,17 @@ async def test_a_repository_is_swapped_for_another_at_once(editor, shop, tmp_pat
     await until(lambda: editor.marks() == MARKED)
 
 
+async def test_broken_git_settings_are_named_and_can_be_mended(start, shop):
+    settings = (shop.root / ".git/config").read_bytes()
+    shop.write({".git/config": "[broken"})
+    editor = await start()
+    editor.open(FAKE)
+    assert await editor.settled_marks() == set()
+    assert "bad config" in editor.messages[0]
+    shop.write({".git/config": settings})
+    assert await editor.settled_marks() == MARKED
+
+
 def framed(body, header="Content-Length: {}"):
     body = body if isinstance(body, bytes) else json.dumps({"jsonrpc": "2.0"} | body).encode()
     return header.format(len(body)).encode() + b"\r\n\r\n" + body

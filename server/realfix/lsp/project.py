@@ -55,6 +55,8 @@ class Project:
 
     async def current(self) -> Assessment:
         """The assessment of the editor's texts and of git as they are now."""
+        if self.assessment.problem and self._run and self._run.done():
+            self.refresh()  # the user may have mended it where no watch sees, as in git's settings
         self.follow_git()
         while self._run and not self._run.done():
             self._awaited.set()
