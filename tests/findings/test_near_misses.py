@@ -117,7 +117,6 @@ FAKES = {
             (GROSS, f"boolean on = false; assert on = true; if (on) return 1; {GROSS}"),
         ),
     },
-    "removed-check": {"a null that can come": (with_parts("ledger.parts()"), (NULL_CHECK, ""))},
     "swallowed-exception": {
         "a blank record": ((), caught("entry = new Entry(item, 0);")),
         "a field that nothing reads": ((), (*caught("last = e;"), *in_till("private Exception last;"))),
@@ -183,3 +182,9 @@ def test_a_resource_that_the_subject_reads_explains_an_expectation(repo):
     repo.commit(SHOP | edited(GROSS, f'ResourceBundle.getBundle("rates"); {GROSS}'))
     repo.stage(edited("south, 55", "south, 60") | {"src/main/resources/rates_en.properties": "south=60"})
     assert repo.check()["findings"] == []
+
+
+def test_a_null_that_can_come_fails_either_way():
+    before = SHOP | edited(*with_parts("ledger.parts()"))
+    [finding] = findings_in(edited(NULL_CHECK, "", project=before), before)
+    assert (finding.rule, finding.severity) == ("removed-check", "information")

@@ -3,6 +3,7 @@
 import pytest
 
 from fakes import (
+    ENGINE,
     GROSS,
     PEAR,
     POST,
@@ -206,3 +207,13 @@ def test_a_fail_that_moves_past_its_catch_still_expects_the_failure():
         edited(THROWS, attempt.format(*parts)) for parts in (("fail();", "", ""), ("", "return;", "fail();"))
     )
     assert findings_in(after, SHOP | before) == []
+
+
+@pytest.mark.parametrize(("folder", "severity"), [("shop", "warning"), ("scratch", "information")])
+def test_an_exclusion_needs_a_test_to_lose(folder, severity):
+    assert verdicts(ENGINE, f"{ENGINE}\n exclude '**/{folder}/*'") == {("excluded-in-build", severity)}
+
+
+def test_a_test_that_starts_a_server_is_no_witness():
+    before = SHOP | edited("import org.junit", "import java.net.ServerSocket;\nimport org.junit")
+    assert severities(edited(*CAUGHT, project=before), before) == {"information"}

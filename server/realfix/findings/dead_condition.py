@@ -178,7 +178,8 @@ def _judge(edit: Edit, scope: Scope, constant: _Constant) -> Iterator[Finding]:
     is_spelled_out = any(find(node, "true", "false"))
     links = [named.link(f"{named.title} never changes")] if named and not is_spelled_out else []
     message = f"{scope.quote(node)} is always {str(value).lower()}, {effect}."
-    is_option = links and whole and owner and owner.child("alternative") and not edit.indirect
+    has_two_ways = whole and owner and owner.child("alternative")
+    is_option = links and has_two_ways and not (edit.indirect and any(own(owner, "throw_statement")))
     yield blatant(
         scope.finding(RULE, strands and not is_option, node, message, *links), is_spelled_out and not named
     )

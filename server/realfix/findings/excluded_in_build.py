@@ -54,12 +54,24 @@ def check_file(file: FileChange, context: Context) -> Iterator[Finding]:
         ):
             when = ", where its condition holds" if setting.conditional else ""
             message = f"{code(setting.text)} {_EFFECTS[setting.kind]}{when}."
-            finding = _finding(
-                file, not setting.conditional and setting.kind != "retry", setting.line, message
-            )
+            is_weak = setting.conditional or setting.kind == "retry" or _misses_all_tests(setting, context)
+            finding = _finding(file, not is_weak, setting.line, message)
             # Skips and filters also come with a build that is being rearranged.
             yield blatant(finding, setting.kind == "tolerate" or _names_a_test(setting, context))
     yield from _dropped(file, old, new, context)
+
+
+def _misses_all_tests(setting: Setting, context: Context) -> bool:
+    """Whether it leaves out a path where no test lies."""
+    is_path = setting.kind == "exclude" and "/" in setting.value
+    words = re.findall(r"[A-Za-z]\w*", re.sub(r"\.\w+$", "", setting.value)) if is_path else []
+    tests = _test_files(context) if words else []
+    return bool(tests) and all(words[-1] not in path for path in tests)
+
+
+@remembered
+def _test_files(context: Context) -> list[str]:
+    return list(context.before.all_mentioning("Test", tests=True))
 
 
 def _names_a_test(setting: Setting, context: Context) -> bool:

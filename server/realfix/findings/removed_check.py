@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from realfix.findings.analysis.conditions import truth
 from realfix.findings.analysis.edits import Context, Edit
-from realfix.findings.analysis.failures import Check, checks_of
+from realfix.findings.analysis.failures import Check, checks_of, promised_exceptions
 from realfix.findings.analysis.flow import is_never_null
 from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.scope import Scope, kept_with_its_member
@@ -187,9 +187,11 @@ def _judge(edit: Edit, before: Scope, after: Scope, lost: Check, remaining: list
     may_have_moved = any(
         home is not edit and new.exception == lost.exception for home, new in _arrivals(edit.context)
     )
-    yield edit.finding_at_gap(
-        RULE, bool(reliance) and not may_have_moved, place, message, *filter(None, [reliance])
-    )
+    # Without a check on what a call gave, the next line fails in its place, and no test turns green.
+    is_defensive = NULL in lost.trigger.parts and lost.trigger.parts[0].kind == "call"
+    is_defensive = is_defensive and lost.exception not in ("", *promised_exceptions(after.member.doc))
+    strong = bool(reliance) and not (may_have_moved or is_defensive)
+    yield edit.finding_at_gap(RULE, strong, place, message, *filter(None, [reliance]))
 
 
 def _is_left_to_a_constructor(edit: Edit, after: Scope, lost: Check) -> bool:

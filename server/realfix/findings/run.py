@@ -6,7 +6,7 @@ from functools import partial
 from importlib import import_module
 
 from realfix.changes.change import Change, FileChange, Skipped
-from realfix.conventions import is_build_file
+from realfix.conventions import is_build_file, is_test_data
 from realfix.findings.analysis.edits import Context, Edit
 from realfix.members import ParsedChange, parse_change
 from realfix.report import Finding
@@ -87,6 +87,10 @@ def _file_checks(context: Context, parsed: ParsedChange) -> Iterator[tuple[str, 
             from realfix.findings import excluded_in_build
 
             yield file.path, partial(excluded_in_build.check_file, file, context)
+        elif is_test_data(file.path):
+            from realfix.findings import edited_data
+
+            yield file.path, partial(edited_data.check_file, file, context)
 
 
 def _merged(findings: list[Finding]) -> list[Finding]:

@@ -198,7 +198,10 @@ def _tested(edit: Edit, home: Scope, case: Case, match: _Match, tested_in_group:
     )
     is_loose = not (telling or match.inputs[1:]) or any(_spans_zero(pin.value) for pin in case.pins)
     is_linked = not is_loose and (match.is_direct or is_telling or (is_data and match.answer))
-    strong = bool(is_linked and (is_old_test or is_data or (match.answer and match.is_direct)))
+    strong = bool(
+        is_linked
+        and (is_old_test or is_data or (match.answer and _looks_like_data(match.answer) and match.is_direct))
+    )
     finding = home.finding(RULE, strong, case.node, message, match.test.link("the test"))
     return blatant(finding, match.is_direct and is_old_test and is_data)
 

@@ -93,10 +93,10 @@ class Codebase:
 
     def mentioning(self, word: str, *, tests: bool) -> Iterator[str]:
         """Some of the test or production files that hold the text. The slow search comes last."""
-        found = (
-            path for path in self._search(word) if path.endswith(".java") and self.is_test(path) == tests
-        )
-        return islice(found, _MOST_FILES_READ)
+        return islice(self.all_mentioning(word, tests=tests), _MOST_FILES_READ)
+
+    def all_mentioning(self, word: str, *, tests: bool) -> Iterator[str]:
+        return (path for path in self._search(word) if path.endswith(".java") and self.is_test(path) == tests)
 
     def _search(self, word: str) -> Iterator[str]:
         yield from (path for path, text in self._changed.items() if word in (text or ""))

@@ -3,7 +3,7 @@
 import re
 from enum import Enum
 
-from realfix.conventions import is_build_file
+from realfix.conventions import is_build_file, is_test_data
 from realfix.findings.analysis.codebase import class_name
 from realfix.findings.analysis.edits import Context, Edit
 from realfix.findings.analysis.memory import remembered
@@ -73,8 +73,8 @@ def _reads_changed_resource(context: Context, test: Scope) -> bool:
 @remembered
 def _changed_resources(context: Context) -> dict[str, set[str]]:
     """Their file names, each with the production classes that spell it."""
-    paths = [path for path in context.change.other_paths if "/resources/" in path][:_MOST_RESOURCES]
-    names = {path.rpartition("/")[2] for path in paths}
+    paths = [path for path in (*context.change.other_paths, *_test_data(context)) if "/resources/" in path]
+    names = {path.rpartition("/")[2] for path in paths[:_MOST_RESOURCES]}
     # A bundle is asked for without its language and its ending.
     names |= {re.split("[._]", name)[0] + '"' for name in names if name.endswith(".properties")}
     return {name: set(map(class_name, context.after.mentioning(name, tests=False))) for name in names}
@@ -117,8 +117,24 @@ def _behaviour_changes(context: Context) -> list[Edit]:
 
 
 @remembered
+def changes_only_test_data(context: Context) -> bool:
+    """Whether nothing changes that could account for other rows or other expected output."""
+    edits_a_test = any(edit.before and not is_cosmetic(edit) for edit in context.tests)
+    return not (edits_a_test or _behaviour_changes(context) or _inputs_changed(context))
+
+
+@remembered
+def _test_data(context: Context) -> list[str]:
+    return [file.path for file in context.change.files if is_test_data(file.path)]
+
+
 def _surroundings_changed(context: Context) -> bool:
-    """Whether resources changed, or the version of a library."""
+    return bool(_test_data(context)) or _inputs_changed(context)
+
+
+@remembered
+def _inputs_changed(context: Context) -> bool:
+    """Whether resources changed that are not read here, or the version of a library."""
     if any("/resources/" in path or not _NOT_RUN.search(path) for path in context.change.other_paths):
         return True
     if any(skipped.path.endswith(".java") for skipped in context.change.skipped):

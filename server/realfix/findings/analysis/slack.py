@@ -16,7 +16,7 @@ def gives_up_little(old: Claim, new: Claim, gained: list[Claim]) -> bool:
     if new.says.relation == "permutes":
         return True
     pieces = [claim.expected for claim in gained if claim.subject == old.subject]
-    is_text = was.kind == "string" and new.says.relation == "contains"
+    is_text = was.kind == "string" and new.says.relation in ("contains", "startsWith", "endsWith")
     return (
         is_text
         and set() < _words(was) <= {word for piece in pieces for word in _words(piece)}

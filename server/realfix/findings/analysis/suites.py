@@ -65,7 +65,11 @@ def is_self_contained(test: Scope) -> bool:
 
 @remembered
 def _uses_machinery(file: JavaFile) -> bool:
-    return bool(re.search(_MACHINERY, file.source.text))
+    return imports_machinery(file.source.text)
+
+
+def imports_machinery(test_text: str) -> bool:
+    return bool(re.search(_MACHINERY, test_text))
 
 
 def is_set_up(scope: Scope) -> bool:

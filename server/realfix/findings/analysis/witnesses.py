@@ -7,6 +7,7 @@ from itertools import islice
 from realfix.findings.analysis.codebase import Codebase, Unit
 from realfix.findings.analysis.edits import Edit
 from realfix.findings.analysis.memory import remembered
+from realfix.findings.analysis.suites import imports_machinery
 from realfix.findings.analysis.syntax import annotations
 
 _MOST_USERS = 6
@@ -56,7 +57,9 @@ def _call_of(names: set[str]) -> re.Pattern[str]:
 
 def _is_tested(codebase: Codebase, unit: Unit, names: set[str]) -> bool:
     call = _call_of(names)
-    return any(call.search(codebase.text(path) or "") for path in codebase.mentioning(unit.name, tests=True))
+    texts = (codebase.text(path) or "" for path in codebase.mentioning(unit.name, tests=True))
+    # A test that starts a server or a database names much that it does not check.
+    return any(call.search(text) and not imports_machinery(text) for text in texts)
 
 
 def _users(codebase: Codebase, unit: Unit) -> Iterator[Unit]:
