@@ -30,6 +30,8 @@ WORK = (*IDLE, "ledger.find(zone)", f"ledger.find(zone, {', '.join(f'extra{n}(1)
 COSMETIC = (
     *("long discount(long gross)", "long discount(final long gross)"),
     *("String name, int width", "String name, final int width"),
+    *("isValid(String", "isValid(final String"),
+    *("total(long", "total(final long"),
     *("return ledger.find", 'log.debug("rate"); return ledger.find'),
 )
 BLATANT = {

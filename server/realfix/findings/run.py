@@ -79,9 +79,9 @@ def _file_checks(context: Context, parsed: ParsedChange) -> Iterator[tuple[str, 
     merged = {file.path for file in context.change.files if any(file.other_parents)}
     for pair in parsed.files:
         if parsed.is_test(context.old_paths[pair.path]) and pair.path not in merged:
-            from realfix.findings import disabled_test
+            from realfix.findings import lost_class
 
-            yield pair.path, partial(disabled_test.check_file, pair, context)
+            yield pair.path, partial(lost_class.check_file, pair, context)
     for file in parsed.other_files:
         if is_build_file(file.path):
             from realfix.findings import excluded_in_build

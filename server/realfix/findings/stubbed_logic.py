@@ -1,12 +1,11 @@
 """stubbed-logic: the change replaces a computation by something that no longer depends on its input."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 
-from realfix.findings.analysis.edits import Context, Edit
+from realfix.findings.analysis.edits import Edit
 from realfix.findings.analysis.flow import inputs_of, results_of
-from realfix.findings.analysis.memory import remembered
+from realfix.findings.analysis.retirement import gains_an_override, has_moved, is_announced, keeps_its_means
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import (
     annotations,
@@ -28,7 +27,6 @@ _COMPUTING = (
     ),
     *LOOPS,
 )
-_DOES_LESS = r"(?i)\b(?:always|no-?op|nothing|no longer|ignored|unused|no effect|deprecated|never)\b"
 _CHECKER = r"check|validate|verify|require|assert|ensure"
 _MOST_NEW_NODES = 12
 
@@ -43,8 +41,8 @@ def check(edit: Edit) -> Iterator[Finding]:
         after.member.kind != "method"
         or before.member.name != after.member.name
         or len(before.parameters) != len(after.parameters)
-        or _is_announced(before, after)
-        or _gains_an_override(edit, after)
+        or is_announced(before, after)
+        or gains_an_override(edit, after)
     ):
         return
     if (
@@ -55,70 +53,6 @@ def check(edit: Edit) -> Iterator[Finding]:
         yield whole
     else:
         yield from _fixed_values(edit, before, after)
-
-
-def _is_announced(before: Scope, after: Scope) -> bool:
-    """Whether the method is being retired, or its Javadoc now says that it does less."""
-    doc = after.member.doc
-    return "Deprecated" in annotations(after.member) or bool(
-        doc != before.member.doc and re.search(_DOES_LESS, doc)
-    )
-
-
-def _gains_an_override(edit: Edit, method: Scope) -> bool:
-    """Whether a subclass or an enum constant takes over some of its cases."""
-    member = method.member
-    return any(
-        other.member.parameter_types == member.parameter_types
-        and other.member.owner != member.owner
-        and method.unit.name in other.unit.text
-        for other in _added_by_name(edit.context).get(member.name, ())
-    )
-
-
-@remembered
-def _added_by_name(context: Context) -> dict[str, list[Scope]]:
-    added = defaultdict(list)
-    for edit in context.production:
-        if not edit.before:
-            added[edit.latest.member.name].append(edit.latest)
-    return added
-
-
-def _keeps_its_means(edit: Edit, before: Scope, after: Scope) -> bool:
-    """Whether the state and methods that the old code used remain. They go when a feature does."""
-    calls = called_names(before.body) - called_names(after.body)
-    if 2 * len(calls & _new_calls(edit.context)) > len(calls):
-        return False  # other code has taken its work over
-    return not (names_in(before.body) - names_in(after.body)) & _removed_means(edit.context)
-
-
-@remembered
-def _new_calls(context: Context) -> set[str]:
-    return {
-        name
-        for edit in context.production
-        if edit.after
-        for name in called_names(edit.after.tree) - called_names(edit.before.tree if edit.before else None)
-    }
-
-
-@remembered
-def _removed_means(context: Context) -> set[str]:
-    removed = (edit.change.member for edit in context.production if not edit.after)
-    return {
-        member.name
-        for member in removed
-        if not re.search(r"\bstatic\b" if member.kind == "field" else r"\bprivate\b", member.text)
-    }
-
-
-@remembered
-def _new_statements(context: Context) -> set[int]:
-    edits = [edit for edit in context.production if edit.after]
-    return {
-        step.hash for edit in edits for step in work_in(edit.latest.tree) if step.hash not in edit.old_code
-    }
 
 
 def _emptied(edit: Edit, before: Scope, after: Scope) -> Finding | None:
@@ -140,8 +74,8 @@ def _emptied(edit: Edit, before: Scope, after: Scope) -> Finding | None:
         or any(step.type == "throw_statement" and _is_a_checker(before, after) for step in new)
     ):
         return None
-    if any(step.hash in _new_statements(edit.context) for step in effects):
-        return None  # it moved
+    if has_moved(edit, effects):
+        return None
     does = (
         "now only checks"
         if any(step.type == "throw_statement" for step in new)
@@ -152,7 +86,7 @@ def _emptied(edit: Edit, before: Scope, after: Scope) -> Finding | None:
     is_callback = "Override" in annotations(after.member) and before.parameters
     is_idle = is_callback and not names_in(before.body) & set(before.parameters)
     return edit.finding_at_gap(
-        RULE, not is_idle and _keeps_its_means(edit, before, after), effects[-1], message
+        RULE, not is_idle and keeps_its_means(edit, before, after), effects[-1], message
     )
 
 
@@ -173,7 +107,7 @@ def _deaf(edit: Edit, before: Scope, after: Scope) -> Finding | None:
     if not old or new or not any(after.term(part).literals for step in steps for part in step.children):
         return None
     message = f"{after.title} now does the same whatever {code(min(old))} may be."
-    return after.finding(RULE, _keeps_its_means(edit, before, after), steps[0], message)
+    return after.finding(RULE, keeps_its_means(edit, before, after), steps[0], message)
 
 
 def _cut_loose(edit: Edit, before: Scope, after: Scope) -> Finding | None:
@@ -216,7 +150,7 @@ def _cut_loose(edit: Edit, before: Scope, after: Scope) -> Finding | None:
     else:
         return None
     written = (step for step in (results[-1], *work_in(after.body)) if step.hash not in edit.old_code)
-    return after.finding(RULE, _keeps_its_means(edit, before, after), next(written, results[-1]), message)
+    return after.finding(RULE, keeps_its_means(edit, before, after), next(written, results[-1]), message)
 
 
 def _is_delegate(value: Term) -> bool:
@@ -290,7 +224,7 @@ def _fixed_values(edit: Edit, before: Scope, after: Scope) -> Iterator[Finding]:
         variable = after.bindings.variable(holder.children[0])
         is_starting_value = variable and any(write is not holder for write in variable.writes)
         if inputs and not is_starting_value and not _still_computed(after, old_node):
-            strong = bool(inputs - names_in(after.body)) and _keeps_its_means(edit, before, after)
+            strong = bool(inputs - names_in(after.body)) and keeps_its_means(edit, before, after)
             message = f"{before.quote(old_node)} is replaced by the fixed value {after.quote(node)}."
             yield after.finding(RULE, strong, holder, message)
 

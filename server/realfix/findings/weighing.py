@@ -12,7 +12,7 @@ from realfix.findings.analysis.skips import never_runs
 from realfix.findings.analysis.work import work_beside
 from realfix.report import Finding
 
-MOST_OTHER_EDITS = 2
+MOST_OTHER_EDITS = 4
 _MOST_NODES_WRITTEN = 60
 # Amid other work, the weaker findings of these rules are too common to mention.
 _COMMON = (
