@@ -28,20 +28,22 @@ class Highlight(NamedTuple):
 def highlights(model: Model, change: MemberChange) -> list[Highlight]:
     """The few lines that matter most, strongest first. The lines nearest the edit are tried."""
     config = model.manifest.config
-
-    def risk_of(diff: TreeDiff) -> float:
-        return model.patch_risk(model.encode([input_of_seen(diff, config)]))
-
     diff = as_seen(change.diff, config)
-    risk = risk_of(diff)
     tries = min(_MOST_TRIED, _NODES_IN_ALL_TRIES // (len(diff.old_nodes) + len(diff.new_nodes)))
-    found = []
-    for _, side, line, leaves in nsmallest(tries, _lines(change, diff), key=lambda candidate: candidate[:3]):
-        hidden = {*leaves, *(diff.partner[leaf] for leaf in leaves if leaf in diff.partner)}
-        rest = TreeDiff(*(without(root, hidden) if root else None for root in (diff.before, diff.after)))
-        found.append(Highlight(side, line, round(risk - risk_of(rest), 4)))
+    lines = nsmallest(tries, _lines(change, diff), key=lambda candidate: candidate[:3])
+    inputs = [input_of_seen(_hiding(diff, leaves), config) for *_, leaves in lines]
+    *others, risk = model.risks(model.encode([*inputs, input_of_seen(diff, config)]))
+    found = [
+        Highlight(side, line, round(risk - other, 4))
+        for (_, side, line, _), other in zip(lines, others, strict=True)
+    ]
     found.sort(key=lambda highlight: -abs(highlight.shift))
     return [highlight for highlight in found[:_MOST_SHOWN] if abs(highlight.shift) >= _LEAST_SHIFT]
+
+
+def _hiding(diff: TreeDiff, leaves: list[Node]) -> TreeDiff:
+    hidden = {*leaves, *(diff.partner[leaf] for leaf in leaves if leaf in diff.partner)}
+    return TreeDiff(*(without(root, hidden) if root else None for root in (diff.before, diff.after)))
 
 
 def _lines(change: MemberChange, diff: TreeDiff) -> Iterator[tuple[int, Side, int, list[Node]]]:

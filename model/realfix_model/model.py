@@ -74,6 +74,10 @@ def patch_vector(members: Sequence[Floats] | Floats) -> Floats:
     return np.asarray(np.sum(members, axis=0, dtype=np.float64), np.float32)
 
 
+def patch_vectors(members: Floats, sizes: Sequence[int]) -> Floats:
+    return np.stack([patch_vector(rows) for rows in np.split(members, np.cumsum(sizes)[:-1])])
+
+
 class Model:
     """A member's vector is the network's, its facts, its context's score, and 1. A patch's is their sum.
 
@@ -137,8 +141,7 @@ class Model:
         if not patches:
             return []
         vectors = self.embed(*zip(*(member for patch in patches for member in patch), strict=True))
-        ends = np.cumsum([len(patch) for patch in patches])
-        return self.risks(np.stack([patch_vector(members) for members in np.split(vectors, ends[:-1])]))
+        return self.risks(patch_vectors(vectors, [len(patch) for patch in patches]))
 
     def score(self, members: Floats) -> list[Score]:
         calibration = self.manifest.calibration

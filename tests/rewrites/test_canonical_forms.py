@@ -40,6 +40,7 @@ def trees(before, after):
         ("int n = p ? a : b; f(n, n);", "int n; if (p) n = a; else n = b; f(n, n);"),
         ("f(a * b + g());", "final int product = a * b; f(product + g());"),
         ("boolean on = true; if (p) on = f(); g(on);", "boolean off = false; if (p) off = !f(); g(!off);"),
+        ("f(p && (g() && (h() && i()) && (j() && k())));", "f(p && g() && h() && i() && j() && k());"),
         ("if (p) a = b;", "a = p ? b : a;"),
         ("f(1.0, 1000L);", "f(1d, 1_000l);"),
     ],

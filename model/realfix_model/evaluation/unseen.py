@@ -15,7 +15,7 @@ from realfix_model.evaluation.metrics import aucs, mean_auc_interval, percent, t
 from realfix_model.evaluation.plots import plot_reliability
 from realfix_model.evaluation.published import published_input
 from realfix_model.evaluation.setup import Setup
-from realfix_model.model import Model, input_of, patch_vector
+from realfix_model.model import Model, input_of
 from realfix_model.records import Record
 from realfix_model.training.calibration import calibrate, calibration_error
 from realfix_model.training.examples import (
@@ -27,7 +27,7 @@ from realfix_model.training.examples import (
     labels_of,
     suggested_fixes,
 )
-from realfix_model.training.outputs import Outputs
+from realfix_model.training.outputs import Outputs, encoded
 from realfix_model.training.train import fold_models
 
 TEST_SETS: dict[str, Callable[[Record], bool]] = {
@@ -62,7 +62,7 @@ def run(setup: Setup) -> Iterator[str]:
         parts["bare"].append(Outputs.of(model, [_without_tests(fix) for fix in held]))
         parts["float"].append(Outputs.of(floats, held))
         parts["commits"].append(Outputs.of(model, chosen(setup.commits, folds_of(setup.commits) == fold)))
-        patches = np.stack([patch_vector(model.encode(fix.members)) for fix in held])
+        patches = np.vstack([vectors for _, vectors, _ in encoded(model, held)])
         for name, part in model.parts(patches).items():
             alone[f"Our {name} alone"].append(part)
         by_llms = [
@@ -85,8 +85,12 @@ def _without_tests(fix: Example) -> Example:
     return Example([member._replace(context={}) for member in fix.members], fix.about)
 
 
+def in_test_sets(fixes: Sequence[Example]) -> list[Mask]:
+    return [np.array([belongs(fix.about) for fix in fixes]) for belongs in TEST_SETS.values()]
+
+
 def _auc_table(fixes: Sequence[Example], variants: dict[str, Floats]) -> str:
-    sets = [np.array([belongs(fix.about) for fix in fixes]) for belongs in TEST_SETS.values()]
+    sets = in_test_sets(fixes)
     rows = []
     for name, logits in variants.items():
         each = aucs(fixes, logits, sets)

@@ -28,22 +28,22 @@ def calibrate(fixes: Outputs, commits: Outputs) -> Calibration:
     Of the thresholds that stay quiet enough, it takes those that mark most of LLMs' overfitting fixes.
     """
     labels = labels_of(fixes.examples)
-    scaled = _scaled(fixes)
+    unmarked = scaled(fixes.logits, fixes.examples)
     by_llm = mask(fixes.examples, lambda example: example.about.get("origin") == "llm")
     candidates = []
     for hundredths in range(round(HIGH_FROM * 100), 100):
-        candidate = quiet_on(commits, replace(scaled, risk_from=hundredths / 100, unusual_from=_ALWAYS))
+        candidate = quiet_on(commits, replace(unmarked, risk_from=hundredths / 100, unusual_from=_ALWAYS))
         marked = fixes.marked(candidate)
         too_loud = marked[by_llm & ~labels].sum() > _CORRECT_FIXES_MARKED * (by_llm & ~labels).sum()
         candidates.append((not too_loud, marked[by_llm & labels].sum(), candidate))
     return max(candidates, key=lambda candidate: candidate[:2])[2]
 
 
-def _scaled(fixes: Outputs) -> Calibration:
-    labels, weights = labels_of(fixes.examples), even_weights(fixes.examples)
+def scaled(held_out: Floats, fixes: Sequence[Example]) -> Calibration:
+    labels, weights = labels_of(fixes), even_weights(fixes)
     fits = []
     for limit in _LIMITS:
-        logits = squashed(fixes.logits, limit)[:, None]
+        logits = squashed(held_out, limit)[:, None]
         line = LogisticRegression().fit(logits, labels, weights)
         loss = log_loss(labels, line.predict_proba(logits), sample_weight=weights)
         fits.append((loss, Calibration(float(line.coef_[0, 0]), float(line.intercept_[0]), limit)))

@@ -5,6 +5,7 @@ import tempfile
 import warnings
 from pathlib import Path
 
+import onnxruntime
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from safetensors.torch import save_file
@@ -32,7 +33,7 @@ def _write_int8(
     module: torch.nn.Module, inputs: dict[str, torch.Tensor], free_axes: dict[str, dict[int, str]], path: Path
 ) -> None:
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
-        floats = Path(scratch, "float.onnx")
+        floats, quantised = Path(scratch, "float.onnx"), Path(scratch, "int8.onnx")
         # Only the tracing exporter gives an LSTM node that the quantiser takes.
         torch.onnx.export(
             module,
@@ -45,6 +46,13 @@ def _write_int8(
         logging.disable(logging.WARNING)
         try:
             # Seven-bit weights cannot overflow on x86 processors without VNNI, so all CPUs agree.
-            quantize_dynamic(floats, path, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True)
+            quantize_dynamic(
+                floats, quantised, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True
+            )
         finally:
             logging.disable(logging.NOTSET)
+        # Fused here, once, so that no check spends its start on it. This level is the same on every CPU.
+        options = onnxruntime.SessionOptions()
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+        options.optimized_model_filepath = str(path)
+        onnxruntime.InferenceSession(quantised, options, ["CPUExecutionProvider"])

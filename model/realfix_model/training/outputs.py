@@ -1,6 +1,6 @@
 """What a model says of examples, before any calibration."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,10 +8,18 @@ from numpy.typing import NDArray
 
 from realfix_model.cache.manifest import Calibration
 from realfix_model.cache.runtime import Floats
-from realfix_model.model import Model, patch_vector, risks_of
+from realfix_model.model import Model, patch_vectors, risks_of
 from realfix_model.training.examples import Example, Mask
 
 _EXAMPLES_AT_ONCE = 128
+
+
+def encoded(model: Model, examples: Sequence[Example]) -> Iterator[tuple[list[Example], Floats, Floats]]:
+    """A batch at a time: the examples, their vectors, and their members' vectors."""
+    for start in range(0, len(examples), _EXAMPLES_AT_ONCE):
+        some = list(examples[start : start + _EXAMPLES_AT_ONCE])
+        members = model.encode([member for example in some for member in example.members])
+        yield some, patch_vectors(members, [len(example.members) for example in some]), members
 
 
 @dataclass(frozen=True)
@@ -26,10 +34,7 @@ class Outputs:
     @staticmethod
     def of(model: Model, examples: Sequence[Example]) -> "Outputs":
         parts = []
-        for start in range(0, len(examples), _EXAMPLES_AT_ONCE):
-            some = list(examples[start : start + _EXAMPLES_AT_ONCE])
-            vectors = [model.encode(example.members) for example in some]
-            patches, members = np.stack([patch_vector(rows) for rows in vectors]), np.vstack(vectors)
+        for some, patches, members in encoded(model, examples):
             unusual = model.scorers.unusual.logits(model.facts(members))
             parts.append(Outputs(some, model.logits(patches), model.logits(members), unusual))
         return Outputs.joined(parts)

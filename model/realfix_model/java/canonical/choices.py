@@ -111,6 +111,10 @@ class Orientation:
             ):
                 statements += statement.children[2].children
                 join_nested_ifs(filled(statement, *statement.children[:2]))
+        owner = block.parent or block
+        if block.field == "alternative" and always_exits(owner.children[1]):
+            filled(block, *statements)  # They go on to join the block round them, and are turned there.
+            return
         rest: deque[Node] = deque()
         weight = 0
         for statement in reversed(statements):

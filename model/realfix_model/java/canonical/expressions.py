@@ -5,7 +5,6 @@ from collections.abc import Callable
 from realfix_model.java.canonical.draft import Draft, is_negative
 from realfix_model.java.canonical.editing import filled, leaf, made, remove, replace, set_operator, vacate
 from realfix_model.java.canonical.idioms import IDIOMS, prefer_is_empty, separate_increments
-from realfix_model.java.canonical.statements import lean_left
 from realfix_model.java.semantics.scope import write_of
 from realfix_model.java.semantics.static_types import NUMERIC
 from realfix_model.java.syntax import DUALS, MIRRORED, in_order, is_discarded, is_plain_target, operator_of
@@ -34,9 +33,7 @@ def _unary(draft: Draft, node: Node) -> None:
 
 def _binary(draft: Draft, node: Node) -> None:
     left, operator, right = node.children
-    if operator.type in ("&&", "||"):
-        lean_left(node)
-    elif operator.type in MIRRORED:
+    if operator.type in MIRRORED:
         if _goes_later(draft, left, right) and (not draft.exact or draft.may_trade_places(left, right)):
             set_operator(filled(node, right, operator, left), MIRRORED[operator.type])
             left, right = right, left
@@ -135,6 +132,17 @@ def orient_flags(draft: Draft) -> None:
             _negate_in_place(draft, store.children[2])
         if initial:
             _negate_in_place(draft, (flag.name.parent or flag.name).children[-1])
+
+
+def lean_left(draft: Draft) -> None:
+    """`a && (b && c)` becomes `a && b && c`."""
+    for node in reversed(draft.upwards(("binary_expression",))):
+        while (
+            node.children[1].type in ("&&", "||") and operator_of(node.children[2]) == node.children[1].type
+        ):
+            left, operator, right = node.children
+            middle, second, last = right.children
+            filled(node, filled(right, left, operator, middle), second, last)
 
 
 def _negate_in_place(draft: Draft, condition: Node) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Mapping
 
 from realfix_model.java.canonical.choices import Orientation, Precedents, spread_conditionals
 from realfix_model.java.canonical.draft import Draft
-from realfix_model.java.canonical.expressions import orient_flags, tidy_expressions
+from realfix_model.java.canonical.expressions import lean_left, orient_flags, tidy_expressions
 from realfix_model.java.canonical.names import named_alike, named_exactly
 from realfix_model.java.canonical.statements import tidy_statements
 from realfix_model.java.canonical.temporaries import Definition, inline_temporaries
@@ -32,7 +32,9 @@ class _Version:
         spread_conditionals(self.draft)
         tidy_expressions(self.draft)
         orient_flags(self.draft)
-        return Orientation(self.draft, precedents).apply()
+        precedents = Orientation(self.draft, precedents).apply()
+        lean_left(self.draft)
+        return precedents
 
     def roles(self) -> dict[int, tuple[tuple[str, ...], str, bool]]:
         """For each local's index: its value's words, its type if primitive, and whether it was inlined."""

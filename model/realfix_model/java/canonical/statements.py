@@ -90,18 +90,7 @@ def join_nested_ifs(outer: Node) -> None:
     inside = outer.children[1].children
     if len(outer.children) == 2 and len(inside) == 1 and is_lone_if(inner := inside[0]):
         both = made("binary_expression", outer, outer.children[0], leaf("&&", inner), inner.children[0])
-        filled(outer, lean_left(both), inner.children[1])
-
-
-def lean_left(chain: Node) -> Node:
-    """`a && (b && c)` becomes `a && b && c`."""
-    node = chain
-    while (right := node.children[2]).type == node.type and right.children[1].type == node.children[1].type:
-        left, operator, _ = node.children
-        middle, second, last = right.children
-        filled(node, filled(right, left, operator, middle), second, last)
-        node = right
-    return chain
+        filled(outer, both, inner.children[1])
 
 
 def statement_of(node: Node) -> Node | None:
