@@ -1,7 +1,9 @@
 """Whether there is a test that an edit to production code could turn green."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from realfix.findings.analysis.codebase import Codebase, Unit
@@ -9,9 +11,11 @@ from realfix.findings.analysis.edits import Edit
 from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.suites import imports_machinery
 from realfix.findings.analysis.syntax import annotations
+from realfix_model.java.members import JavaFile
 
 _MOST_USERS = 6
 _CALLS_FOLLOWED = 3
+_CALL = re.compile(r"\b(\w+)\s*[(<]|::(\w+)")
 
 
 @remembered
@@ -44,22 +48,34 @@ def _sees_no_tests(codebase: Codebase) -> bool:
 
 def leading_to(names: set[str], unit: Unit) -> set[str]:
     """The names, and those of the file's members that call them, at first or second hand."""
+    callers = _callers(unit.file)
     for _ in range(_CALLS_FOLLOWED):
-        call = _call_of(names)
-        names = names | {member.name for member in unit.file.members if call.search(member.text)}
+        names = names.union(*(callers.get(name, ()) for name in names))
     return names
 
 
-def _call_of(names: set[str]) -> re.Pattern[str]:
-    options = "|".join(map(re.escape, sorted(names)))
-    return re.compile(rf"\b(?:{options})\s*[(<]|::(?:{options})\b")
+@remembered
+def _callers(file: JavaFile) -> dict[str, set[str]]:
+    callers = defaultdict(set)
+    for member in file.members:
+        for name in _called_in(member.text):
+            callers[name].add(member.name)
+    return callers
+
+
+def _called_in(text: str) -> set[str]:
+    return {"".join(found) for found in _CALL.findall(text)}
 
 
 def _is_tested(codebase: Codebase, unit: Unit, names: set[str]) -> bool:
-    call = _call_of(names)
     texts = (codebase.text(path) or "" for path in codebase.mentioning(unit.name, tests=True))
-    # A test that starts a server or a database names much that it does not check.
-    return any(call.search(text) and not imports_machinery(text) for text in texts)
+    return any(not names.isdisjoint(_checked_in(text)) for text in texts)
+
+
+@lru_cache(maxsize=32)
+def _checked_in(test_text: str) -> set[str]:
+    """A test that starts a server or a database names much that it does not check."""
+    return set() if imports_machinery(test_text) else _called_in(test_text)
 
 
 def _users(codebase: Codebase, unit: Unit) -> Iterator[Unit]:
