@@ -32,6 +32,7 @@ def assess(
     from realfix.failing_tests import failing_tests
     from realfix.findings.run import find_fakes
     from realfix.members import parse_change
+    from realfix.merges import new_against_every_parent
     from realfix.refactorings import refactorings
 
     settings, loosened = settings_for(change, strict)
@@ -43,6 +44,7 @@ def assess(
         respelled = refactorings(parsed)
         edited = [member for member in parsed.members if member not in respelled]
         findings, defeated = find_fakes(change, parsed._replace(members=edited), progress)
+        findings = new_against_every_parent(findings, change, settings.is_test)
         risk, scores = scorer.score(production, progress, tests) if production else (None, [])
     members = []
     for member, score in zip(production, scores, strict=True):
