@@ -37,8 +37,8 @@ class Editor:
         handlers["realfix/message"] = lambda params: self.panel_messages.append(params.message)
         handlers[types.WORKSPACE_APPLY_EDIT] = lambda params: self.apply(params.edit)
 
-    async def start(self, *flags, capabilities=None, env=None, cwd=None, **params):
-        await self.client.start_io(*REALFIX, "serve", *flags, env=env, cwd=cwd)
+    async def start(self, *flags, capabilities=None, env=None, cwd=None, command=REALFIX, **params):
+        await self.client.start_io(*command, "serve", *flags, env=env, cwd=cwd)
         capabilities = capabilities or types.ClientCapabilities()
         capabilities.general = types.GeneralClientCapabilities(position_encodings=[self.encoding])
         params.setdefault("root_uri", self.repo.root.as_uri())

@@ -76,6 +76,16 @@ async def test_what_is_saved_counts_where_that_is_what_gets_committed(shop, serv
     assert by_hook(shop, commit) == clean
 
 
+@pytest.mark.parametrize("telling", [["add", "--intent-to-add"], ["add", "--all"]], ids=" ".join)
+async def test_a_file_that_was_moved_and_then_edited(shop, server, telling):
+    shop.write({BASKET: None, "Basket.java": BUGGY})
+    shop.git(*telling, ".")
+    shop.write({"Basket.java": FAKE})
+    seen = by_command(shop, "--worktree")
+    assert (set(seen.risks), seen.skipped) == ({("Basket.java", "Basket.total", 4)}, set())
+    assert await server.visit(shop, ["Basket.java"]) == by_hook(shop, ["commit", "--all"]) == seen
+
+
 def linked_worktree(repo, name):
     repo.git("worktree", "add", repo.root.parent / name)
     return Repo(repo.root.parent / name)
@@ -123,6 +133,19 @@ async def test_in_a_merge_only_what_is_new_against_both_parents_counts(shop, eve
     if is_faked:
         shop.stage({BASKET: FAKE.replace("== 0", "== 0 || true")})
     assert await everywhere(shop) == (clean if is_faked else NOTHING)
+
+
+async def test_a_merge_is_not_blamed_for_the_other_sides_edit_of_the_same_member(shop, everywhere):
+    shop.diverge({BASKET: FAKE}, {BASKET: BUGGY.replace("return total", "return -total")})
+    shop.git("merge", "--no-commit", "side")
+    assert not (await everywhere(shop)).findings
+
+
+async def test_settings_that_a_merge_brings_apply_to_it(shop, everywhere, clean):
+    shop.diverge({"realfix.toml": "[severity]\ndead-condition = 'off'"}, {"notes.txt": ""})
+    shop.git("merge", "--no-commit", "side")
+    shop.stage({BASKET: FAKE})
+    assert by_command(shop, "--strict") == await everywhere(shop) == clean._replace(findings=set())
 
 
 @pytest.mark.parametrize("command", ["merge", "rebase"])
