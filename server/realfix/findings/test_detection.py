@@ -211,7 +211,7 @@ def _spoke_of_tests(edit: Edit) -> bool:
 
 def _use_in_old_code(edit: Edit, scope: Scope) -> Related | None:
     """Where a member that was there before begins to use this new one, at first or second hand."""
-    names = {scope.member.name, *scope.bindings.field_writes}
+    names = {scope.member.name, *scope.bindings.written_fields}
     for _ in range(3):
         for other in edit.context.production:
             if other is edit or not other.after or not any(name in other.after.member.text for name in names):

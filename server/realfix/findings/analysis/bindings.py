@@ -1,28 +1,25 @@
 """A member's parameters and local variables, and which value reaches each use."""
 
 from bisect import bisect_left
-from collections import defaultdict
 
 from realfix.findings.analysis.memory import remembered
-from realfix.findings.analysis.syntax import above, bare, label, last_name
+from realfix.findings.analysis.syntax import above, find, label, last_name
 from realfix_model.java.members import Member
+from realfix_model.java.semantics.scope import Local, Scope, write_of
 from realfix_model.java.syntax import LOOPS
 from realfix_model.java.tree import Node
 
-_MOST_NAMESAKES = 64
-
 
 class Variable:
-    def __init__(self, name: str, type: str, declaration: Node, visible_in: Node) -> None:
-        self.name = name
-        self.type = type
-        self.declaration = declaration
-        self.visible_in = visible_in
-        self.writes: list[Node] = []  # after the declaration, in source order
-
-    @property
-    def is_parameter(self) -> bool:
-        return self.visible_in.parent is None
+    def __init__(self, local: Local) -> None:
+        kind = local.declaration.child("type")
+        holder = local.declaration.parent
+        self.name = local.name.label
+        self.type = "array" if kind and kind.type == "array_type" else last_name(kind)
+        self.declaration = local.name.parent or local.name
+        # The member's own, and not a lambda's.
+        self.is_parameter = local.is_parameter and not (holder and holder.parent and holder.parent.parent)
+        self.writes = sorted(local.writes, key=lambda write: write.index)
 
     def value_at(self, use: Node) -> Node | None:
         """The expression that was last assigned on every path to the use, if one was."""
@@ -51,57 +48,20 @@ class Variable:
 
 class Bindings:
     def __init__(self, tree: Node) -> None:
-        self._variables: dict[str, list[Variable]] = defaultdict(list)
-        self.field_writes: dict[str, list[Node]] = defaultdict(list)
-        for node in tree.walk():
-            if node.type in ("assignment_expression", "update_expression"):
-                self._note_write(node)
-            elif declared := _declared(node):
-                self._variables[declared.name].append(declared)
+        scope = Scope(tree)
+        variables = {local: Variable(local) for local in scope.locals}
+        self._tree = tree
+        self._variables = {name: variables[local] for name, local in scope.local_of.items()}
 
     def variable(self, use: Node) -> Variable | None:
-        namesakes = self._variables.get(use.label, [])
-        earlier = bisect_left(namesakes, use.index + 1, key=lambda variable: variable.declaration.index)
-        for variable in reversed(namesakes[max(0, earlier - _MOST_NAMESAKES) : earlier]):
-            if variable.visible_in.holds(use):
-                return variable
-        return None
+        return self._variables.get(use)
 
-    def _note_write(self, write: Node) -> None:
-        target = bare(next(child for child in write.children if child.type not in ("++", "--")))
-        if variable := self.variable(target):
-            variable.writes.append(write)
-        elif target.type in ("identifier", "field_access"):
-            self.field_writes[last_name(target)].append(write)
+    @property
+    def written_fields(self) -> set[str]:
+        names = find(self._tree, "identifier", "field_access")
+        return {last_name(name) for name in names if write_of(name) and not self.variable(name)}
 
 
 @remembered
 def bindings_of(member: Member) -> Bindings:
     return Bindings(member.tree)
-
-
-def _declared(node: Node) -> Variable | None:
-    parent = node.parent
-    outer = parent.parent if parent else None
-    if not parent:
-        return None
-    if node.type == "enhanced_for_statement":
-        return Variable(label(node, "name"), _type_of(node), node, node)
-    if node.type == "catch_formal_parameter":
-        return Variable(label(node, "name"), "", node, parent)
-    if node.type == "identifier" and node.field == "parameters":
-        return Variable(node.label, "", node, parent)
-    if not outer:
-        return None
-    if node.type in ("formal_parameter", "resource", "spread_parameter"):
-        return Variable(last_name(node), _type_of(node), node, outer)
-    if node.type == "variable_declarator" and parent.type == "local_variable_declaration":
-        return Variable(label(node, "name"), _type_of(parent), node, outer)
-    if parent.type == "inferred_parameters":
-        return Variable(node.label, "", node, outer)
-    return None
-
-
-def _type_of(declaration: Node) -> str:
-    kind = declaration.child("type")
-    return "array" if kind and kind.type == "array_type" else last_name(kind)
