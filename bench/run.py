@@ -11,7 +11,10 @@ from argparse import ArgumentParser
 from importlib import import_module
 from pathlib import Path
 
+from git import GitCommandError
+
 from inputs import Inputs
+from realfix_model.errors import RealfixError
 from results import ROWS_HEAD, Results, Row, Verdict, targets_table
 from timing import CannotMeasure, seconds_of
 
@@ -54,7 +57,7 @@ class _Benchmark:
                     self.verdicts.append(result)
                 else:
                     remarks.append(result)
-        except CannotMeasure as error:
+        except (CannotMeasure, GitCommandError, RealfixError) as error:
             self.failures.append(name)
             remarks.append(f"Not measured: {error}")
         print("".join(f"\n{remark}\n" for remark in remarks), flush=True)

@@ -23,7 +23,7 @@ from realfix_model.java.tree import parse
 from results import Results, Row
 from timing import Time, median, percentile, seconds_of
 
-_EDITS = {100: 100, 1_000: 1_000, 3_000: 100}  # by the file's lines
+_EDITS = {100: 100, 1_000: 1_000, 2_000: 100}  # by the file's lines
 _ROUNDS_OF_REQUESTS = 9
 _IDLE_SECONDS = 3
 _PEER = "Parse and walk"

@@ -55,9 +55,8 @@ def measure(inputs: Inputs) -> Results:
 
 
 def _newest_commits(clone: Path) -> list[str]:
-    listing = Git(clone).log(
-        "--no-merges", "--name-only", "--format=%x00%H", f"-n{_JAVA_FILES}", "HEAD", "--"
-    )
+    options = ("--no-merges", "--no-renames", "--name-only", "--format=%x00%H", f"-n{_JAVA_FILES}")
+    listing = Git(clone).log(*options, "HEAD", "--")
     commits = (entry.split("\n") for entry in listing.split("\0")[1:])
     return _first(
         ((sha, sum(path.endswith(".java") for path in paths)) for sha, *paths in commits), _JAVA_FILES

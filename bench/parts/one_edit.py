@@ -14,7 +14,7 @@ _ONE_PMD_RULE = "category/java/errorprone.xml/EmptyCatchBlock"
 
 
 def measure(inputs: Inputs) -> Results:
-    for lines in (100, 3_000):
+    for lines in (100, 2_000):
         scene = inputs.one_edit(lines)[0]
         ours, peer = in_turns([check(scene.folder), checkstyle(scene)], _ROUNDS)
         yield Row(scene.name, ours, "Checkstyle", peer)
