@@ -16,7 +16,6 @@ from realfix.members import parse_change
 from realfix.settings import ModelSettings
 from realfix_model.cache.runtime import has_gpu, require_gpu, require_torch
 from realfix_model.failing import Context
-from realfix_model.model import in_context
 from realfix_model.progress import silent
 from realfix_model.records import read_records
 from realfix_model.training.examples import Example, Reader, examples_of
@@ -70,7 +69,7 @@ def _mined(path: Path, limit: int, read: Reader) -> Iterator[Example]:
             parsed = parse_change(change, silent)
             tests = failing_tests(change, parsed)
             if members := [
-                in_context(read(member.diff), member.diff, Context(member.member.owner, tests))
+                read(member.diff, context=Context(member.member.owner, tests))
                 for member in parsed.production
             ]:
                 yield Example(members, {"id": commit.sha})

@@ -1,0 +1,1 @@
+"""The generator: a compact T5 that suggests fixes, mutants and assertions."""
