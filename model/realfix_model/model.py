@@ -54,7 +54,8 @@ def input_of_seen(diff: TreeDiff, config: Config, context: Context = NO_CONTEXT)
 
 
 def in_context(member: Input, diff: TreeDiff, context: Context) -> Input:
-    return member._replace(context=context_facts(Edit(diff), context))
+    seen = canonical_diff(diff.before, diff.after)
+    return member._replace(context=context_facts(Edit(seen), context)) if seen.differs else member
 
 
 def squashed(logits: Floats, limit: float) -> NDArray[np.float64]:

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from random import Random
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 from sklearn.ensemble import ExtraTreesRegressor
 
 from java_programs import method_pairs
-from realfix_model.cache.manifest import SHIPPED
+from realfix_model.cache.manifest import SHIPPED, Manifest
 from realfix_model.cache.paths import MAX_HEIGHT, MAX_WIDTH, three_trees
 from realfix_model.cache.torch_runtime import TorchRuntime
 from realfix_model.facts.edit import Edit
@@ -19,6 +20,7 @@ from realfix_model.facts.table import facts_of
 from realfix_model.highlights import highlights
 from realfix_model.java.members import JavaFile
 from realfix_model.java.pairing import FilePair, changed_members
+from realfix_model.java.rewrites.variants import variants
 from realfix_model.java.snippets import diff_snippets
 from realfix_model.java.words import subtokens
 from realfix_model.model import Model
@@ -163,3 +165,20 @@ def test_a_check_leaves_no_telemetry_behind(shop, tmp_path):
     }
     shop.realfix("check", check=True, env=environment | {"HOME": str(home), "TMPDIR": str(home)})
     assert list(home.iterdir()) == []
+
+
+def test_a_respelled_fix_gets_the_same_risk_and_a_respelling_alone_none():
+    buggy = "int m(int[] xs) { int n = 0; for (int i = 1; i < xs.length; i++) { n += xs[i]; } return n; }"
+    fixed = buggy.replace("i = 1", "i = 0")
+    others = variants(fixed, 5, Random(0))
+    assert len(set(INT8.risks(INT8.embed([diff_snippets(buggy, text) for text in (fixed, *others)])))) == 1
+    assert INT8.risks(INT8.embed([diff_snippets(fixed, text) for text in others])) == [0.5] * 5
+
+
+def test_a_manifest_that_does_not_mention_normalising_reads_trees_as_written(tmp_path):
+    text = (SHIPPED / "manifest.json").read_text().replace('"normalises": true, ', "")
+    (tmp_path / "manifest.json").write_text(text)
+    assert (Manifest.read(SHIPPED).config.normalises, Manifest.read(tmp_path).config.normalises) == (
+        True,
+        False,
+    )
