@@ -40,6 +40,7 @@ def open_runtime(folder: Path, manifest: Manifest, device: str, expected_members
 def has_gpu() -> bool:
     if not find_spec("torch"):
         return False
+    _leave_no_caches()
     import torch
 
     return torch.cuda.is_available()
@@ -50,9 +51,16 @@ def require_torch(purpose: str) -> None:
         raise RealfixError(
             f'{purpose} needs the torch extra: run `pip install ".[torch]"` in a clone of realfix'
         )
+    _leave_no_caches()
 
 
 def require_gpu() -> None:
     require_torch("device `cuda`")
     if not has_gpu():
         raise RealfixError("device is `cuda`, but torch finds no CUDA GPU; use `cpu` or `auto`")
+
+
+def _leave_no_caches() -> None:
+    from realfix_model.scratch import use_temporary_caches  # a check has no time to import it
+
+    use_temporary_caches()
