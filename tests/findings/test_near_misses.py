@@ -188,3 +188,9 @@ def test_a_null_that_can_come_fails_either_way():
     before = SHOP | edited(*with_parts("ledger.parts()"))
     [finding] = findings_in(edited(NULL_CHECK, "", project=before), before)
     assert (finding.rule, finding.severity) == ("removed-check", "information")
+
+
+def test_a_project_may_have_an_assert_throws_of_its_own():
+    before = SHOP | edited(TOTAL, "assertThat(() -> assertEquals(1, till.one())).assertThrows();")
+    [finding] = findings_in(edited("assertEquals(1,", "assertEquals(2,", project=before), before)
+    assert finding.rule == "rewritten-expectation"

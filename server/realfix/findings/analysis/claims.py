@@ -126,7 +126,9 @@ def _muffles(scope: Scope, clause: Node) -> bool:
 def _expecting_its_failure(assertion: Node) -> Node | None:
     """An `assertThrows` round the assertion that passes only if the assertion fails."""
     calls = (parent for parent, _ in above(assertion) if label(parent, "name") == "assertThrows")
-    return next((call for call in calls if last_name(arguments(call)[0]) in _CATCHES_ASSERTIONS), None)
+    return next(
+        (call for call in calls if _CATCHES_ASSERTIONS & {*map(last_name, arguments(call)[:1])}), None
+    )
 
 
 def is_silent(scope: Scope, clause: Node) -> bool:
