@@ -16,6 +16,7 @@ _COMMANDS = {
     "log": "Assess each non-merge commit",
     "score": "Print the risk of each corpus record",
     "probe": "Check what is staged, then run the tests and report what they establish",
+    "suggest": "Suggest other fixes, mutants or assertions for a method",
     "demo": "Check a sample fix in a temporary repository",
     "serve": "Run the language server on standard input and output",
     "hook": "Add realfix to git's pre-commit hook, or take it out",

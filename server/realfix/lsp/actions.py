@@ -8,7 +8,7 @@ from realfix.lsp.diagnostics import diagnostic
 from realfix.lsp.edits import accept_edit, can_be_accepted, revert_edits, workspace_edit
 from realfix.lsp.pages import Fix, Page
 from realfix.lsp.server import Server
-from realfix.lsp.targets import ACCEPT, ASSESS, PROBE, REVERT, VERDICT, Target
+from realfix.lsp.targets import ACCEPT, ASSESS, PROBE, REVERT, SUGGEST_ASSERTION, SUGGEST_FIX, VERDICT, Target
 from realfix.report import Finding
 from realfix_model.errors import RealfixError
 
@@ -23,7 +23,33 @@ async def code_actions(server: Server, params: types.CodeActionParams) -> list[t
         return []
     # A selection of whole lines ends at the start of the next.
     last = end.line + 1 if end.character or end.line == start.line else end.line
-    return list(_on_fixes(server, page, start.line + 1, last))
+    line = start.line + 1
+    actions = list(_on_fixes(server, page, line, last))
+    # An editor also asks at each move of the cursor, and would light its bulb in every test.
+    was_asked = params.context.trigger_kind != types.CodeActionTriggerKind.Automatic
+    if page.is_editable and (was_asked or page.fixes_at(line, line)):
+        actions += await _suggestions(server, Target(page.document.uri, line))
+    return actions
+
+
+async def _suggestions(server: Server, target: Target) -> list[types.CodeAction]:
+    from realfix.lsp.offers import kind_to_offer
+
+    try:
+        kind = await kind_to_offer(server.projects, target)
+    except RealfixError as error:  # the other actions do not depend on it
+        server.log(f"No suggestion is offered: {error}")
+        return []
+    if kind != "assertion":
+        return [_action(target.command("Suggest another fix", SUGGEST_FIX))] if kind else []
+    actions = [_action(target.command("Suggest an assertion", SUGGEST_ASSERTION, False))]
+    if server.options.trusted:
+        actions.append(
+            _action(
+                target.command("Suggest an assertion, ranked by running the tests", SUGGEST_ASSERTION, True)
+            )
+        )
+    return actions
 
 
 def _on_fixes(server: Server, page: Page, first: int, last: int) -> Iterator[types.CodeAction]:

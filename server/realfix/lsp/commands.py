@@ -2,8 +2,8 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict
-from functools import partial, wraps
-from typing import Any
+from functools import cached_property, partial, wraps
+from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
 
@@ -20,6 +20,9 @@ from realfix.lsp.server import Server
 from realfix.lsp.targets import Target
 from realfix_model.errors import RealfixError
 
+if TYPE_CHECKING:
+    from realfix.lsp.suggesting import Suggester
+
 
 class Commands:
     def __init__(self, server: Server) -> None:
@@ -34,6 +37,9 @@ class Commands:
             (targets.ASSESS_STAGED, self.assess_staged),
             (targets.ASSESS_TEXT, self.assess_text),
             (targets.PROBE, self.probe),
+            (targets.SUGGEST_FIX, self.suggest_fix),
+            (targets.SUGGEST_ASSERTION, self.suggest_assertion),
+            (targets.APPLY_SUGGESTION, self.apply_suggestion),
             (targets.REVERT, self.revert),
             (targets.ACCEPT, self.accept),
             (targets.VERDICT, self.verdict),
@@ -106,6 +112,15 @@ class Commands:
         )
         return await self._reports.show(project, "Probe", Share.whole(report))
 
+    async def suggest_fix(self, target: Target) -> dict[str, Any] | None:
+        return await self._suggester.suggest(target, "fix", probing=False)
+
+    async def suggest_assertion(self, target: Target, probing: bool) -> dict[str, Any] | None:
+        return await self._suggester.suggest(target, "assertion", probing)
+
+    async def apply_suggestion(self, preview_id: int, place: int) -> bool:
+        return await self._suggester.apply(preview_id, place)
+
     async def revert(self, target: Target) -> bool:
         _, page, fix = await fix_at(self._projects, target)
         return await self._apply(page, f"Revert {fix.name}", partial(revert_edits, page.document, fix.change))
@@ -124,6 +139,12 @@ class Commands:
     async def verdict(self, target: Target, right: bool) -> bool:
         project, _, fix = await fix_at(self._projects, target)
         return await self._reports.record(project, [fix.scored] if fix.scored else [], right)
+
+    @cached_property
+    def _suggester(self) -> "Suggester":
+        from realfix.lsp.suggesting import Suggester
+
+        return Suggester(self._server)
 
     def _telling_errors(self, command: Callable[..., Awaitable[object]]) -> Callable[..., Awaitable[object]]:
         @wraps(command)

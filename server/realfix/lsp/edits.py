@@ -5,6 +5,7 @@ from lsprotocol import types
 from realfix.acceptance import acceptance_comment
 from realfix.changes.buffers import UNDECODED
 from realfix.changes.lines import differences, lines_of
+from realfix.conventions import is_test_data
 from realfix.lsp.documents import Document
 from realfix.lsp.pages import GOOD_NEWS
 from realfix.lsp.reverting import reverted
@@ -38,7 +39,8 @@ def revert_edits(document: Document, change: MemberChange) -> list[types.TextEdi
 
 
 def can_be_accepted(finding: Finding) -> bool:
-    return finding.rule in _ACCEPTABLE
+    """A comment in a test's data would change the data."""
+    return finding.rule in _ACCEPTABLE and not is_test_data(finding.path)
 
 
 def accept_edit(document: Document, finding: Finding, reason: str) -> types.TextEdit:

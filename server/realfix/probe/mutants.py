@@ -36,7 +36,7 @@ class Mutant:
 
 
 def mutants_of(members: Iterable[MemberChange], old: Overlay, new: Overlay) -> list[Mutant]:
-    """`old` and `new` hold the members' files. Every changed line gets a mutant before any gets its second."""
+    """`old` and `new` hold their files. Every changed line gets a mutant before any gets its second."""
     changes: dict[str, list[MemberChange]] = defaultdict(list)
     for change in members:
         if change.after:

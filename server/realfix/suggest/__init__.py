@@ -1,0 +1,1 @@
+"""Other fixes, mutants and assertions for a method. Only `proposing` ever loads the generator."""
