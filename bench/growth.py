@@ -39,7 +39,9 @@ def check(shape: Shape, size: int) -> Work:
 def patch(header: str, indentation: str, size: int) -> Work:
     """A hunk for every other line. In `header`, `#` is the right line number."""
     old = Patched.of(rows(size, "  f(#);\n  g(#);"))
-    hunks = (f"{header.replace('#', str(2 * at + 1))}\n-{indentation}f({at});\n+h();" for at in range(size))
+    hunks = (
+        f"{header.replace('#', str(2 * at + 1))}\n-{indentation}f({at});\n+h();\n+i();" for at in range(size)
+    )
     text = "\n".join(["--- A.java", "+++ A.java", *hunks])
     return lambda: apply_hunks(old, parse_patch(text)[0].hunks, "A.java")
 

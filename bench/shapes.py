@@ -120,7 +120,7 @@ SHAPES = {
     "nested ifs": nested(90, "", "if (x > #) {", "x ~= 1;", "}"),
     "nested lambdas": nested(40, "", "g(a# -> {", "x ~= 1;", "});"),
     "one long line": Shape(100, lambda n, s: in_class(rows(n, f"int f#() {{ return x {s} #; }}", " "))),
-    "one long string": Shape(200_000, lambda n, s: in_method(f's = "{"ab c" * n}{s}";')),
+    "one long string": Shape(100_000, lambda n, s: in_method(f's = "{"ab c" * n}{s}";')),
     "one long name": Shape(20_000, lambda n, s: in_method(f"{'aB' * n}{named(s)}();")),
     "one long comment": Shape(20_000, lambda n, s: f"/*\n{rows(n, ' *')}/\n{in_method(f'x {s}= 1;')}"),
     "blank lines": Shape(20_000, lambda n, s: "\n" * n + in_method(f"x {s}= 1;")),

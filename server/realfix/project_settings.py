@@ -71,18 +71,12 @@ def settings_for(change: Change, strict: bool) -> tuple[ProjectSettings, list[Fi
 def _loosened(old: ProjectSettings, new: ProjectSettings) -> Iterator[tuple[str, str]]:
     for rule in _lowered(old, new):
         yield rule, f"lowers `{rule}` to `{new.severity.get(rule, 'its default')}`"
-    for pattern in new.exclude:
-        if pattern not in old.exclude:
-            yield pattern, f"excludes {code(pattern)} from the checks"
-    for pattern in new.test_paths:
-        if pattern not in old.test_paths:
-            yield pattern, f"makes {code(pattern)} test code, which the rules for production code pass over"
-    for pattern in old.test_paths:
-        if pattern not in new.test_paths:
-            yield (
-                "test-paths",
-                f"takes {code(pattern)} out of the test paths, where the rules for tests apply",
-            )
+    for pattern in sorted({*new.exclude} - {*old.exclude}):
+        yield pattern, f"excludes {code(pattern)} from the checks"
+    for pattern in sorted({*new.test_paths} - {*old.test_paths}):
+        yield pattern, f"makes {code(pattern)} test code, which the rules for production code pass over"
+    for pattern in sorted({*old.test_paths} - {*new.test_paths}):
+        yield "test-paths", f"takes {code(pattern)} out of the test paths, where the rules for tests apply"
 
 
 def _lowered(old: ProjectSettings, new: ProjectSettings) -> list[str]:

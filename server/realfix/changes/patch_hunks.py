@@ -54,21 +54,21 @@ def apply_hunks(old: Patched, hunks: Sequence[Hunk], path: str) -> Patched:
     at = shift = 0
     for number, hunk in enumerate(hunks, 1):
         expected = None if hunk.start is None else hunk.start + shift
-        at = placer.place(hunk, expected, at, f"hunk {number} ({hunk.header}) of {path}")
+        start = at = placer.place(hunk, expected, at, f"hunk {number} ({hunk.header}) of {path}")
+        new: list[tuple[str, int | None]] = []
         for row in hunk.rows:
-            if row.sign != "+" and row.text.strip():
-                while not lines[at].strip():
-                    at += 1
-            elif row.sign != "+" and (at == len(lines) or lines[at].strip()):
-                continue
-            if row.sign == "-":
-                del lines[at], shown_at[at]
-                continue
             if row.sign == "+":
-                lines.insert(at, row.text)
-                shown_at.insert(at, row.line)
-            shown_at[at] = shown_at[at] or row.line
-            at += 1
+                new.append((row.text, row.line))
+                continue
+            while row.text.strip() and not lines[at].strip():  # a blank line that the hunk lacks
+                new.append((lines[at], shown_at[at]))
+                at += 1
+            if row.text.strip() or (at < len(lines) and not lines[at].strip()):
+                if row.sign == " ":
+                    new.append((lines[at], shown_at[at] or row.line))
+                at += 1
+        lines[start:at], shown_at[start:at] = [text for text, _ in new], [line for _, line in new]
+        at = start + len(new)
         if hunk.start is not None:
             shift = at - hunk.start - sum(row.sign != "+" for row in hunk.rows)
         if hunk.unterminated:
