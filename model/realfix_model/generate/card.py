@@ -28,6 +28,9 @@ class Config:
     batch_size: int = 64
     learning_rate: float = 1e-3
     steps: int = 4000
+    pass_share: float = 0.1  # the contrastive pass's steps, beside those
+    published_weight: float = 3.0  # how often a published pair is drawn, beside a mined fix
+    other_edit_weight: float = 1.0
     seed: int = 0
 
 

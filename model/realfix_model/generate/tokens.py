@@ -7,7 +7,7 @@ import tree_sitter
 
 from realfix_model.java.members import Member
 from realfix_model.java.source import Source
-from realfix_model.java.tree import COMMENTS
+from realfix_model.java.tree import COMMENTS, parse
 
 KINDS = ("VAR", "METHOD", "TYPE", "STRING", "CHAR", "INT", "FLOAT")
 
@@ -18,6 +18,7 @@ _LITERALS = {
     "hex_floating_point_literal": "FLOAT",
 } | {f"{base}_integer_literal": "INT" for base in ("decimal", "hex", "octal", "binary")}
 _ANNOTATIONS = frozenset({"annotation", "marker_annotation"})
+_PLACEHOLDER = re.compile(rf"({'|'.join(KINDS)})_\d+")
 _NAMED_AS_A_TYPE = re.compile(r"[A-Z]\w*[a-z]\w*")
 
 
@@ -30,6 +31,12 @@ class Token(NamedTuple):
 
 def member_tokens(member: Member) -> list[Token]:
     return tokens_of(member.syntax, member.source)
+
+
+def text_tokens(text: str) -> list[Token]:
+    """Of a method or a statement, as well as it parses."""
+    source = Source(text)
+    return tokens_of(parse(source.data), source)
 
 
 def tokens_of(syntax: tree_sitter.Node, source: Source) -> list[Token]:
@@ -55,6 +62,8 @@ def _method_name(node: tree_sitter.Node) -> tree_sitter.Node | None:
 
 
 def _kind(node_type: str, text: str, role: str) -> str:
+    if node_type.endswith("identifier") and (abstracted := _PLACEHOLDER.fullmatch(text)):
+        return abstracted[1]
     if node_type == "identifier":
         return role or ("TYPE" if _NAMED_AS_A_TYPE.fullmatch(text) else "VAR")
     return "TYPE" if node_type == "type_identifier" else _LITERALS.get(node_type, "")
