@@ -13,7 +13,7 @@ settings.load_profile("seeded")
 def _no_personal_settings():
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("GIT_", "REALFIX_DEVICE", "REALFIX_MODEL", "FORCE_COLOR", "NO_COLOR")):
+            if name.startswith(("GIT_", "REALFIX_", "FORCE_COLOR", "NO_COLOR")):
                 patch.delenv(name)
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")

@@ -21,6 +21,7 @@ _COMMANDS = {
     "serve": "Run the language server on standard input and output",
     "hook": "Add realfix to git's pre-commit hook, or take it out",
     "verdict": "Record that a fix was right or wrong, for training",
+    "mine": "Collect what the generator learns from repositories",
     "train": "Build a model folder from labelled patches",
     "evaluate": "Measure the model",
 }

@@ -1,0 +1,1 @@
+"""Finds what the generator learns from in a repository."""
