@@ -51,7 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("place", nargs="?", metavar="PLACE", help=places)
     parser.add_argument("name", nargs="?", metavar="METHOD", help="a method in FILE")
     parser.add_argument("--kind", choices=get_args(Kind), help="default: assertion for a test, else fix")
-    parser.add_argument("-n", dest="count", type=_count, default=5, metavar="N", help="a method (default: 5)")
+    parser.add_argument("-n", dest="count", type=_count, default=5, metavar="N", help="how many (default: 5)")
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--format", choices=("text", "json"), default="text")
     output.add_argument(
