@@ -53,11 +53,6 @@ def input_of_seen(diff: TreeDiff, config: Config, context: Context = NO_CONTEXT)
     return Input(member_bags(diff, config), facts_of(edit), context_facts(edit, context))
 
 
-def in_context(member: Input, diff: TreeDiff, context: Context) -> Input:
-    seen = canonical_diff(diff.before, diff.after)
-    return member._replace(context=context_facts(Edit(seen), context)) if seen.differs else member
-
-
 def squashed(logits: Floats, limit: float) -> NDArray[np.float64]:
     """An extreme logit mostly means an odd edit, not a surer verdict."""
     return limit * np.tanh(logits.astype(np.float64) / limit)

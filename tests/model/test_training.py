@@ -87,4 +87,8 @@ def test_evaluate_runs_every_experiment(corpus, tmp_path):
         rows
     )
     assert rows["realfix, int8"][5] == "1.000"
+    patches_tried, before, _, normalised, _ = rows["renaming"]
+    assert (patches_tried, normalised) == ("20", "0.0% / 0.0%")
+    assert before != normalised
+    assert len(rows["Mean AUC"]) == 4
     assert {plot.name for plot in (tmp_path / "realfix-plots").iterdir()} == {"reliability.png", "tsne.png"}

@@ -109,7 +109,9 @@ class Cache(nn.Module):
         self.encoder = encoder(manifest.config, *sizes)
         self.classifier = Classifier(manifest.config)
 
-    def forward(self, leaves: Tensor, paths: Tensor, triples: Tensor, membership: Tensor) -> Tensor:
-        """`membership` is [patches, M], with 1 where the member is part of the patch."""
-        logits: Tensor = self.classifier(membership @ self.encoder(leaves, paths, triples))
-        return logits
+    def forward(
+        self, leaves: Tensor, paths: Tensor, triples: Tensor, membership: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Each patch's logit and vector. `membership` is [patches, M], with 1 where the member is its own."""
+        patches = membership @ self.encoder(leaves, paths, triples)
+        return self.classifier(patches), patches

@@ -74,15 +74,27 @@ def fit(
     for step in progress(range(config.steps), "Training"):
         optimiser.param_groups[0]["lr"] = config.learning_rate * _warm_then_cool((step + 1) / config.steps)
         batch = draw.choices(examples, cum_weights=chances, k=config.batch_size)
-        members = [member for example in batch for member in example.members]
-        bags = [[_sample(bag, config.paths_drawn, draw) for bag in member.bags] for member in members]
-        inputs = [*map(torch.from_numpy, vocabulary.encode(bags)), membership(batch)]
-        logits = network(*(tensor.to(device) for tensor in inputs))
-        loss = cross_entropy(logits, torch.from_numpy(labels_of(batch)).to(logits))
+        loss, _ = loss_and_vectors(network, vocabulary, batch, config, draw, device)
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
     network.cpu().eval()
+
+
+def loss_and_vectors(
+    network: Cache,
+    vocabulary: Vocabulary,
+    batch: Sequence[Example],
+    config: Config,
+    draw: random.Random,
+    device: str,
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """A batch's cross-entropy and its patches' vectors, from a few paths of each tree."""
+    members = [member for example in batch for member in example.members]
+    bags = [[_sample(bag, config.paths_drawn, draw) for bag in member.bags] for member in members]
+    inputs = [*map(torch.from_numpy, vocabulary.encode(bags)), membership(batch)]
+    logits, vectors = network(*(tensor.to(device) for tensor in inputs))
+    return cross_entropy(logits, torch.from_numpy(labels_of(batch)).to(logits)), vectors
 
 
 def membership(patches: Sequence[Example]) -> torch.Tensor:
