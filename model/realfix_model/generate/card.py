@@ -26,7 +26,7 @@ class Config:
     decoder_layers: int = 2
     dropout: float = 0.1
     batch_size: int = 64
-    learning_rate: float = 1e-3
+    learning_rate: float = 0.02  # beside the scale of each weight
     steps: int = 4000
     pass_share: float = 0.1  # the contrastive pass's steps, beside those
     published_weight: float = 3.0  # how often a published pair is drawn, beside a mined fix

@@ -14,6 +14,10 @@ from realfix_model.generate.card import Config
 from realfix_model.generate.language import END, LONGEST_INPUT, LONGEST_OUTPUT, PAD
 
 _NEVER = -1e4
+_LONGEST_CUT = 31
+
+# cuDNN plans attention anew for each shape, and nearly every batch has its own.
+torch.backends.cuda.enable_cudnn_sdp(False)
 
 
 class PointingT5(T5ForConditionalGeneration):
@@ -35,10 +39,11 @@ class PointingT5(T5ForConditionalGeneration):
         self.words = words
         self.query = nn.Linear(config.size, config.size, bias=False)
         self.pointed_at = nn.Linear(config.size, config.size, bias=False)
-        # T5 learns what is near from these alone, and from nothing that takes more steps than we have.
+        self.lengths = nn.Linear(config.size, _LONGEST_CUT + 1)  # how far one place is from the one before
+        # T5 knows order only through these biases. Each head starts out looking near, to one side.
         for stack in (self.encoder, self.decoder):
             bias = stack.get_parameter("block.0.layer.0.SelfAttention.relative_attention_bias.weight")
-            nn.init.normal_(bias, std=2.0)
+            bias.data = _near_first(*bias.shape, both_ways=stack is self.encoder)
 
     def read(self, inputs: Tensor) -> Tensor:
         states: Tensor = self.encoder(input_ids=inputs, attention_mask=inputs != PAD).last_hidden_state
@@ -66,7 +71,10 @@ class PointingT5(T5ForConditionalGeneration):
         )
         hidden = decoded.last_hidden_state * self.model_dim**-0.5  # [batch, output, size]
         for_words = hidden @ self.shared.weight[: self.words].T
-        for_places = (self.query(hidden) @ states.mT).masked_fill(attention_mask[:, None] == 0, _NEVER)
+        distances = torch.arange(states.shape[1], device=states.device) - places[..., None]
+        lengths = self.lengths(decoded.last_hidden_state).gather(2, distances.clamp(0, _LONGEST_CUT))
+        for_places = self.query(hidden) @ states.mT + is_place * lengths
+        for_places = for_places.masked_fill((attention_mask[:, None] == 0) | (distances < 0), _NEVER)
         for_places = nn.functional.pad(for_places, (0, LONGEST_INPUT - states.shape[1]), value=_NEVER)
         logits: Any = torch.cat([for_words, for_places], dim=2).float()
         return Seq2SeqLMOutput(logits=logits, past_key_values=decoded.past_key_values)
@@ -94,6 +102,14 @@ class PointingT5(T5ForConditionalGeneration):
         scores = found.sequences_scores.exp().tolist() if beams > 1 else [1.0] * len(outputs)
         scored = list(zip(outputs, scores, strict=True))
         return [scored[start : start + beams] for start in range(0, len(scored), beams)]
+
+
+def _near_first(buckets: int, heads: int, both_ways: bool) -> Tensor:
+    bucket, head = torch.arange(buckets)[:, None], torch.arange(heads)
+    if not both_ways:
+        return -bucket / 2.0**head
+    side, distance = bucket // (buckets // 2), bucket % (buckets // 2)
+    return -(distance - 1).abs() * 2.0 / 4 ** (head // 2) - 3.0 * (side != head % 2)
 
 
 def padded(rows: Sequence[Sequence[int]]) -> Tensor:

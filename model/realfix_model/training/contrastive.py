@@ -4,12 +4,13 @@ After Harris, "Scheduled Contrastive Loss in Continued Transfer Learning for Sof
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import deepcopy
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.optim.lr_scheduler import LambdaLR
 
 from realfix_model.progress import Progress, silent
 
@@ -65,6 +66,10 @@ def temperature_at(schedule: str, step: int, steps_per_epoch: int, epochs: int) 
     return _UNIT * _CURVES[schedule](step / (steps_per_epoch * epochs))
 
 
+def warm_then_cool(optimiser: torch.optim.Optimizer, steps: int) -> LambdaLR:
+    return LambdaLR(optimiser, lambda step: min(20 * (step + 1) / steps, 1.5 * (1 - step / steps), 1))
+
+
 def contrastive_pass(
     model: nn.Module,
     next_batch: Callable[[], Outcome],
@@ -74,30 +79,34 @@ def contrastive_pass(
     epochs: int,
     rate: float,
     validation_loss: Callable[[], float],
+    groups: Sequence[dict[str, Any]] = (),
     progress: Progress = silent,
 ) -> None:
-    """Only a schedule that ends with each epoch can stop early, so only that asks for `validation_loss`."""
+    """Only a schedule that ends with each epoch can stop early, so only that asks for `validation_loss`.
+
+    `groups` are the optimiser's, for a model whose weights do not all move at `rate`.
+    """
     log_temperature = nn.Parameter(torch.tensor(math.log(0.1), device=next(model.parameters()).device))
-    optimiser = torch.optim.AdamW(
-        [{"params": model.parameters()}, {"params": [log_temperature], "lr": 0.01, "weight_decay": 0}]
-    )
+    own = {"params": [log_temperature], "lr": 0.01, "weight_decay": 0}
+    optimiser = torch.optim.AdamW([*(groups or [{"params": model.parameters()}]), own], rate)
     steps = steps_per_epoch * epochs
+    rates = warm_then_cool(optimiser, steps)
     best_loss, best_weights = math.inf, None
     model.train()
     for step in progress(range(steps), "Contrastive pass"):
-        optimiser.param_groups[0]["lr"] = rate * min(10 * (step + 1) / steps, 1 - step / steps)
-        loss, vectors, groups = next_batch()
+        loss, vectors, inputs = next_batch()
         if schedule != CONTROL:
             temperature = (
                 log_temperature.exp().clamp(min=_UNIT)
                 if schedule == LEARNED
                 else temperature_at(schedule, step, steps_per_epoch, epochs)
             )
-            loss = loss + _LOSS_WEIGHT * contrastive_loss(vectors, groups, temperature)
+            loss = loss + _LOSS_WEIGHT * contrastive_loss(vectors, inputs, temperature)
         optimiser.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimiser.step()
+        rates.step()
         if schedule == EACH_EPOCH and (step + 1) % steps_per_epoch == 0:
             model.eval()
             with torch.no_grad():

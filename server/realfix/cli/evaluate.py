@@ -9,7 +9,7 @@ from realfix_model.cache.manifest import Config
 from realfix_model.model import input_of
 
 # Large is first, so that the memory it reports is its own.
-_EXPERIMENTS = ("large", "paper", "ablations", "unseen")
+_EXPERIMENTS = ("large", "paper", "ablations", "unseen", "stability")
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -1,9 +1,12 @@
 """The two stages of training: cross-entropy, then the contrastive pass."""
 
+import math
 import random
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from itertools import accumulate
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -14,7 +17,7 @@ from realfix_model.generate.learning.cases import PUBLISHED
 from realfix_model.generate.learning.examples import Example
 from realfix_model.generate.network import PointingT5, padded, precision
 from realfix_model.progress import Progress
-from realfix_model.training.contrastive import Outcome, contrastive_pass
+from realfix_model.training.contrastive import Outcome, contrastive_pass, warm_then_cool
 
 _BATCHES_SORTED_TOGETHER = 16
 _PASS_EPOCHS = 4
@@ -28,16 +31,16 @@ def fit(
     torch.manual_seed(config.seed)
     network = PointingT5(config, len(language.words))
     network.to(device).train()  # type: ignore[arg-type]
-    optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=True)
+    optimiser = torch.optim.AdamW(_groups(network, config.learning_rate), betas=(0.9, 0.98), fused=True)
+    rates = warm_then_cool(optimiser, config.steps)
     batches = _batches(examples, config, config.batch_size)
-    for step in progress(range(config.steps), "Training the generator"):
-        done = (step + 1) / config.steps
-        optimiser.param_groups[0]["lr"] = config.learning_rate * min(done / 0.05, (1 - done) / 0.6, 1)
-        loss, _ = _work(network, [(example.input, example.output) for example in next(batches)])
+    for _ in progress(range(config.steps), "Training the generator"):
+        loss = _work(network, [(example.input, example.output) for example in next(batches)])[0]
         optimiser.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
+        rates.step()
     network.eval()  # type: ignore[no-untyped-call]
     return network
 
@@ -71,10 +74,22 @@ def after_the_pass(
         steps_per_epoch=max(1, round(config.steps * config.pass_share / _PASS_EPOCHS)),
         epochs=_PASS_EPOCHS,
         rate=config.learning_rate / 5,
+        groups=_groups(network, config.learning_rate / 5),
         validation_loss=lambda: _work(network, held_out)[0].item(),
         progress=progress,
     )
     return network
+
+
+def _groups(network: PointingT5, rate: float) -> list[dict[str, Any]]:
+    """T5's weights differ a hundredfold in scale, so each moves at a rate in proportion to its own."""
+    by_scale = defaultdict(list)
+    for weights in network.parameters():
+        by_scale[2.0 ** round(math.log2(weights.square().mean().sqrt().item()))].append(weights)
+    return [
+        {"params": alike, "lr": rate * min(scale, 0.5), "weight_decay": 0.005 / min(scale, 0.5)}
+        for scale, alike in by_scale.items()
+    ]
 
 
 def _work(network: PointingT5, pairs: Sequence[tuple[list[int], list[int]]]) -> tuple[Tensor, Tensor]:
