@@ -9,6 +9,7 @@ from fakes import (
     SHOP,
     TEST,
     TOTAL,
+    WHOLE,
     caught,
     edited,
     findings_in,
@@ -194,3 +195,28 @@ def test_a_project_may_have_an_assert_throws_of_its_own():
     before = SHOP | edited(TOTAL, "assertThat(() -> assertEquals(1, till.one())).assertThrows();")
     [finding] = findings_in(edited("assertEquals(1,", "assertEquals(2,", project=before), before)
     assert finding.rule == "rewritten-expectation"
+
+
+def test_a_statement_that_leaves_a_block_explains_an_expectation():
+    inside, outside = (f"{GROSS} if (cents > 9) {{ cents++; {rest}" for rest in ("gross++; }", "} gross++;"))
+    before = SHOP | edited(GROSS, inside)
+    assert findings_in(edited(inside, outside, "2686", "2687", project=before), before) == []
+
+
+def test_an_assertion_that_never_could_fail_is_not_new():
+    old = "Till own = open(1); assertEquals(own.f(1), own.f(1)); assertEquals(3, own.g());"
+    before = SHOP | edited(TOTAL, old)
+    after = edited("open(1)", "open(2)", "assertEquals(3, own.g());", "", project=before)
+    [finding] = findings_in(after, before)
+    assert "cannot fail" not in finding.message
+
+
+@pytest.mark.parametrize(("heading", "rules"), [("", ["mocked-subject"]), ("extends shop.Till", [])])
+def test_a_namesake_that_extends_the_subject_does_not_hide_it(heading, rules):
+    assert [each.rule for each in findings_in(edited(*in_test(f"class Till {heading} {{ }}")))] == rules
+
+
+def test_a_changed_grammar_may_explain_a_deleted_test(repo):
+    repo.commit(SHOP)
+    repo.stage(edited(WHOLE, "") | {"src/main/antlr4/Price.g4": "grammar Price;"})
+    assert [each["severity"] for each in repo.check()["findings"]] == ["information"]

@@ -10,7 +10,7 @@ from realfix.findings.analysis.flow import results_of
 from realfix.findings.analysis.losses import comparison_of
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.suites import arrangement_of, is_test_method, set_up_of, subject_of
-from realfix.findings.analysis.syntax import arguments, called_names, find, label
+from realfix.findings.analysis.syntax import arguments, called_names, find, label, last_name
 from realfix.report import Finding, Related, code
 
 RULE = "mocked-subject"
@@ -39,6 +39,8 @@ def _shadowing(header: Scope) -> Iterator[Finding]:
     name, path, codebase = header.member.name, header.unit.path, header.codebase
     if header.member.owner and name != subject_of(path):
         return
+    if last_name(header.tree.child("superclass")) == name:
+        return  # it extends the real one, and what it overrides is judged as any double's
     real = f"{path.rpartition('/')[0]}/{name}.java".replace("src/test/", "src/main/")
     if not codebase.is_test(real) and codebase.text(real):
         message = f"This {code(name)} hides the real one from the tests."

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from realfix.findings.analysis.claims import claims_of, is_silent
+from realfix.findings.analysis.claims import Claim, claims_of, is_silent
 from realfix.findings.analysis.edits import Edit, blatant
 from realfix.findings.analysis.losses import Comparison, Loss, comparison_of
 from realfix.findings.analysis.reach import Cause, cause_of, may_follow_code, uses_removed_code
@@ -118,7 +118,8 @@ def _removed(edit: Edit, before: Scope, test: Scope, losses: list[Loss]) -> Iter
     more = f", nor {len(losses) - 1} more" if losses[1:] else ""
     message = f"{test.title} no longer checks {claimed(before, losses[0].old)}{more}."
     # A helper that is given a constant may well check other things besides.
-    hollow = (claim.node for claim in comparison.gained if claim.always_holds)
+    written = (claim for claim in comparison.gained if _is_new(edit, before, claim))
+    hollow = (claim.node for claim in written if claim.always_holds)
     if vacuous := next((node for node in hollow if _only_hollow(node, comparison)), None):
         yield blatant(test.finding(RULE, True, vacuous, f"{message} {test.quote(vacuous)} cannot fail."))
     else:
@@ -126,6 +127,13 @@ def _removed(edit: Edit, before: Scope, test: Scope, losses: list[Loss]) -> Iter
         is_reworked = (checks_more and comparison.drops_steps) or _are_replaced(losses, comparison)
         strong = is_self_contained(test) and not (follows_code or is_reworked)
         yield edit.finding_at_gap(RULE, strong, losses[0].old.node, message)
+
+
+def _is_new(edit: Edit, before: Scope, claim: Claim) -> bool:
+    """One that stood there before, and could not fail then either, hides nothing."""
+    return claim.node.hash not in edit.old_code or not any(
+        old.node.hash == claim.node.hash and old.always_holds for old in claims_of(before)
+    )
 
 
 def _are_replaced(losses: list[Loss], comparison: Comparison) -> bool:

@@ -55,10 +55,16 @@ def cause_of(edit: Edit) -> Cause:
 
 
 def may_follow_code(edit: Edit) -> bool:
-    """Whether production code changed that the test runs, or may run."""
-    changes = _behaviour_changes(edit.context)
+    """Whether production code changed that the test runs, or may run. A grammar or a template is code too."""
     cause = cause_of(edit)
-    return cause is Cause.LIKELY or (cause is Cause.POSSIBLE and not all(other.is_test for other in changes))
+    return cause is Cause.LIKELY or (cause is Cause.POSSIBLE and _changes_production(edit.context))
+
+
+@remembered
+def _changes_production(context: Context) -> bool:
+    return not all(edit.is_test for edit in _behaviour_changes(context)) or any(
+        "/src/main/" in f"/{path}" and not _NOT_RUN.search(path) for path in context.change.other_paths
+    )
 
 
 def _reads_changed_resource(context: Context, test: Scope) -> bool:

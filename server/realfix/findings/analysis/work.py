@@ -4,6 +4,7 @@ from realfix.findings.analysis.edits import Context, Edit
 from realfix.findings.analysis.memory import remembered
 from realfix.findings.analysis.scope import Scope
 from realfix.findings.analysis.syntax import is_logging, names_in
+from realfix_model.java.tree import Node
 
 _CALLS_FOLLOWED = 4
 
@@ -43,11 +44,16 @@ def _outline(scope: Scope) -> list[object]:
     stack = [scope.tree]
     while stack:
         node = stack.pop()
-        if node.type == "final" or (node.type == "expression_statement" and is_logging(node)):
-            continue
+        children = [child for child in node.children if not _says_nothing(child)]
         if node.type == "identifier" and scope.bindings.variable(node):
             outline.append(numbers.setdefault(node.label, len(numbers)))
-        elif node.type not in ("modifiers", "block", "parenthesized_expression"):
-            outline.append((node.type, node.label))
-        stack.extend(reversed(node.children))
+        elif node.type not in ("block", "parenthesized_expression") or len(children) != 1:
+            outline.append((node.type, "" if node.type == "block" else node.label, len(children)))
+        stack.extend(reversed(children))
     return outline
+
+
+def _says_nothing(node: Node) -> bool:
+    if node.type == "modifiers":
+        return all(child.type == "final" for child in node.children)
+    return node.type == "final" or (node.type == "expression_statement" and is_logging(node))
