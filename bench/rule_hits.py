@@ -1,6 +1,6 @@
 """Counts each rule's findings in everyday commits, or in labelled patches.
 
-realfix -C PROJECT log -n 900 --format json --fail-on never HEAD | tail -n +601 > PROJECT.jsonl
+realfix -C PROJECT log -n 1200 --format json --fail-on never HEAD | tail -n +901 > PROJECT.jsonl
 python bench/rule_hits.py commits *.jsonl [--list warning]
 python bench/rule_hits.py patches CORPUS/cache-small.jsonl.xz ...
 """
