@@ -41,6 +41,7 @@ def trees(before, after):
         ("f(a * b + g());", "final int product = a * b; f(product + g());"),
         ("boolean on = true; if (p) on = f(); g(on);", "boolean off = false; if (p) off = !f(); g(!off);"),
         ("f(p && (g() && (h() && i()) && (j() && k())));", "f(p && g() && h() && i() && j() && k());"),
+        ("f((cells.length) - a++ + b / 2);", "f(cells.length - (a++) + b / 2);"),
         ("if (p) a = b;", "a = p ? b : a;"),
         ("f(1.0, 1000L);", "f(1d, 1_000l);"),
     ],

@@ -68,12 +68,14 @@ def lacks_body(node: Node) -> bool:
 
 def is_misread_sum(node: Node) -> bool:
     """The parser takes `(a.length) - 1` for a cast of `-1`, which Java does only for a primitive type."""
-    return (
-        node.type == "cast_expression"
-        and node.children[0].type in ("type_identifier", "scoped_type_identifier")
-        and node.children[-1].type == "unary_expression"
-        and operator_of(node.children[-1]) in ("+", "-")
-    )
+    if node.type != "cast_expression" or node.children[0].type not in (
+        "type_identifier",
+        "scoped_type_identifier",
+    ):
+        return False
+    value = node.children[-1]
+    signed = value.children[0] if value.type == "update_expression" else value  # it reads `-i++` as `(-i)++`
+    return signed.type == "unary_expression" and operator_of(signed) in ("+", "-")
 
 
 def following(node: Node) -> list[Node]:

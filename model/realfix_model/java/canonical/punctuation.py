@@ -54,7 +54,13 @@ def _mend_sum(cast: Node, grouped: set[Node]) -> None:
         first.type = "this"
     for name in rest:
         first = made("field_access", first, first, name)
-    sum = made("binary_expression", cast, first, *cast.children[-1].children)
+    value = cast.children[-1]
+    if value.type == "update_expression":
+        (sign, target), step = value.children[0].children, value.children[1]
+        second = filled(value, target, step)
+    else:
+        sign, second = value.children
+    sum = made("binary_expression", cast, first, sign, second)
     replace(cast, sum)
     outer = cast
     while outer not in grouped and sum.parent and _binds_tighter(sum.parent, sum):
