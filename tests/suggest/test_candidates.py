@@ -85,6 +85,14 @@ def test_a_fix_for_new_code_is_assessed_against_that_code(repo, finder, candidat
     assert fake.is_fake
 
 
+def test_a_mutant_starts_from_the_method_as_it_is_and_changes_its_body(shop, finder, candidates):
+    shop.stage({BASKET: FIXED})
+    (spot,) = finder().staged(tests_first=False)
+    assert request_for(spot, "mutant", 5, probing=False).text == FIXED
+    (mutant,) = candidates(spot, "mutant", spot.member.text.replace("public", "private"), spot.buggy.text)
+    assert (mutant.data.decode(), mutant.risk) == (BUGGY, None)
+
+
 def test_a_staged_member_that_is_no_method_is_named(shop, finder):
     shop.stage({BASKET: FIXED.replace("Basket {", "Basket { int size;")})
     found = finder()
@@ -98,7 +106,10 @@ def test_an_assertion_goes_to_a_test_of_the_staged_fix_with_its_import(shop, fin
     found = finder()
     (test,) = found.tests_of(found.staged(tests_first=True))
     assert (test.member.name, request_for(test, "assertion", 5, probing=False).subject) == ("adds", FIXED)
-    added = [test.member.text[:-1] + f"{call}; }}" for call in ("assertEquals(1, 1)", "assertTrue(true)")]
+    repeat = "assertTrue(new Basket().total(new int[] {1}) > 0)"
+    added = [
+        test.member.text[:-1] + f"{call}; }}" for call in ("assertEquals(1, 1)", "assertTrue(true)", repeat)
+    ]
     imported, plain = (candidate.data.decode() for candidate in candidates(test, "assertion", *added))
     assert imported.split("\n")[2] == "import static org.junit.jupiter.api.Assertions.assertEquals;"
     assert plain == TESTS.replace(test.member.text, added[1])

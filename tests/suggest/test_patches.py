@@ -6,8 +6,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from realfix.changes.splicing import Unwritable, spliced
 from realfix.suggest.patches import patch
-from realfix.suggest.splicing import Unwritable, spliced
 from realfix_model.java.source import decode
 
 LINES = ["int a;", "", "// café", "// thé à 5", 'f("é", 1);', "/* \f */", "-- x", "\\ y", "}"]

@@ -10,11 +10,15 @@ from realfix.formats.text import printable
 from realfix.probe.processes import Monitor
 from realfix.probe.run import probe
 from realfix.probe.settings import ProbeSettings
+from realfix.suggest.mutating import mutator_for
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_probe_options(parser)
     parser.add_argument("--no-coverage", dest="coverage", action="store_false", help="do without JaCoCo")
+    parser.add_argument(
+        "--learned", action="store_true", default=None, help="also try the generator's mutants"
+    )
     add_report_options(parser)
 
 
@@ -37,7 +41,8 @@ def run(options: Namespace) -> int:
     change = staged(Repository(Path.cwd()))
     settings = ProbeSettings.resolve(change, vars(options))
     assess = assessor(options, show_progress)
-    report = probe(change, settings, Monitor(announce)).report(change, assess)
+    with mutator_for(settings) as mutator:
+        report = probe(change, settings, Monitor(announce), mutator=mutator).report(change, assess)
     print_report(report, options.format)
     return int(report.fails(options.fail_on))
 

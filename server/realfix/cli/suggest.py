@@ -73,7 +73,8 @@ def run(options: Namespace) -> int:
     finder = Finder(Repository(Path.cwd()))
     assessor = partial(assess, scorer=Scorer(settings))
     answers, skipped = [], finder.skipped
-    for spot in show_progress(_spots(finder, options), "Suggesting"):
+    spots = _spots(finder, options)
+    for spot in spots if options.probe else show_progress(spots, "Suggesting"):  # a probe tells its steps
         try:
             answers.append(_answer(spot, options, proposer, assessor))
         except TooLong as error:

@@ -17,6 +17,7 @@ from realfix.lsp.server import Server
 from realfix.probe.processes import Cancelled, Monitor
 from realfix.probe.run import probe
 from realfix.probe.settings import ProbeSettings
+from realfix.suggest.mutating import mutator_for
 from realfix_model.errors import RealfixError
 
 
@@ -37,7 +38,9 @@ async def run_probe(server: Server, root: Path, opened: Mapping[str, str]) -> Pr
 def _probe(root: Path, opened: Mapping[str, str], monitor: Monitor) -> Probed:
     with closing(Repository(root)) as repository:
         change = from_git.staged(repository)
-        observations = probe(change, ProbeSettings.resolve(change, {}), monitor, unsaved(repository, opened))
+        settings = ProbeSettings.resolve(change, {})
+        with mutator_for(settings) as mutator:
+            observations = probe(change, settings, monitor, unsaved(repository, opened), mutator)
     return Probed(change.base, {**observations.texts, **opened}, observations)
 
 

@@ -9,6 +9,7 @@ from realfix.probe.build import Build, Command
 from realfix.probe.checkout import Overlay
 from realfix.probe.fix import Fix
 from realfix.probe.helpers import Compiler, Unfaithful, default_java
+from realfix.probe.learned import Mutator
 from realfix.probe.processes import Monitor
 from realfix.probe.pruning import by_file, prune
 from realfix.probe.replay import Replay
@@ -22,9 +23,10 @@ _SLOWER, _GRACE_SECONDS = 5, 5
 
 
 class Lab:
-    def __init__(self, fix: Fix, build: Build, monitor: Monitor) -> None:
+    def __init__(self, fix: Fix, build: Build, monitor: Monitor, mutator: Mutator | None) -> None:
         self.fix = fix
         self.build = build
+        self.mutator = mutator
         self.announce = monitor.announce
         self.now = Run()  # the new tests on the new code
         self.replay: Replay | None = None
@@ -62,6 +64,8 @@ class Lab:
             build.excluded = []
             run = build.run(build.settings.timeout)
             self._build_seconds = time.monotonic() - started
+        if run.completed and run.having(Outcome.FAILED):
+            self.announce("Running the failed tests again")
         self.now = self._confirmed(run, lambda: build.run(build.settings.timeout))
 
     def warm_up(self) -> None:
@@ -143,7 +147,6 @@ class Lab:
     def _confirmed(self, run: Run, repeat: Callable[[], Run]) -> Run:
         if not (run.completed and run.having(Outcome.FAILED)):
             return run
-        self.announce("Running the failed tests again")
         again = repeat()
         for case in run.having(Outcome.FAILED):
             if again.outcome(case) in (Outcome.PASSED, Outcome.FLAKY):

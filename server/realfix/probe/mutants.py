@@ -22,7 +22,7 @@ _FLIPS = {
 }  # fmt: skip
 _JOINS = ("&&", "||", "+", "-", "*", "/")
 # The order in which a line's mutants are tried: those that most often survive come first.
-_REVERT, _BOUND, _OPERAND, _NUMBER, _FLIP = range(5)
+_REVERT, _BOUND, _OPERAND, _NUMBER, _FLIP, LEARNED = range(6)
 
 
 @dataclass(frozen=True)
@@ -35,14 +35,16 @@ class Mutant:
     local: bool  # no other file's classes depend on the difference
 
 
-def mutants_of(members: Iterable[MemberChange], old: Overlay, new: Overlay) -> list[Mutant]:
+def mutants_of(
+    members: Iterable[MemberChange], old: Overlay, new: Overlay, learned: Iterable[Mutant] = ()
+) -> list[Mutant]:
     """`old` and `new` hold their files. Every changed line gets a mutant before any gets its second."""
     changes: dict[str, list[MemberChange]] = defaultdict(list)
     for change in members:
         if change.after:
             changes[change.file.path].append(change)
     reverts: list[Mutant] = []
-    edits: list[Mutant] = []
+    edits = list(learned)
     for path, own in changes.items():
         data = new[path] or b""
         reverts += _reverts(path, old[path] or b"", data, own)

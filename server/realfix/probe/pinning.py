@@ -4,12 +4,14 @@ from difflib import unified_diff
 
 from realfix.changes.change import Skipped
 from realfix.probe.lab import Lab
+from realfix.probe.learned import learned_mutants
 from realfix.probe.mutants import Mutant, mutants_of
 from realfix.probe.places import Places, finding
 from realfix.probe.processes import OutOfTime
 from realfix.probe.questions import Facts
 from realfix.probe.results import Outcome
 from realfix.report import Finding, Related, code
+from realfix_model.errors import RealfixError
 from realfix_model.java.source import decode
 
 _MOST_SURVIVORS_A_LINE = 2
@@ -20,21 +22,21 @@ _WIDEST_LINE = 200
 def do_tests_pin_it(lab: Lab, places: Places) -> Facts:
     survivors, untried = surviving_mutants(lab)
     yield from (_survivor(mutant, lab.fix.text(mutant.path) or "") for mutant in survivors)
-    if untried:
-        yield Skipped(places.of_fix[0], untried)
+    yield from (Skipped(places.of_fix[0], reason) for reason in untried)
 
 
-def surviving_mutants(lab: Lab) -> tuple[list[Mutant], str | None]:
-    """Also how many mutants were not tried, and why."""
+def surviving_mutants(lab: Lab) -> tuple[list[Mutant], list[str]]:
+    """Also which mutants were not tried, and why."""
     limit, fix = lab.build.settings.mutants, lab.fix
     new = {path: fix.checkout.read(path) for path in fix.code}
-    mutants = mutants_of(fix.parsed.production, fix.checkout.old, new) if limit else []
+    learned, unmade = _learned(lab)
+    mutants = mutants_of(fix.parsed.production, fix.checkout.old, new, learned) if limit else []
     passing = lab.now.having(Outcome.PASSED)
     survivors: list[Mutant] = []
     for tried, mutant in enumerate(mutants):
         untried = f"{len(mutants) - tried} of {len(mutants)} mutants"
         if tried == limit:
-            return survivors, f"{untried}, over the limit of {limit}"
+            return survivors, [*unmade, f"{untried}, over the limit of {limit}"]
         on_its_line = sum((other.path, other.line) == (mutant.path, mutant.line) for other in survivors)
         if on_its_line == _MOST_SURVIVORS_A_LINE:
             continue
@@ -42,10 +44,26 @@ def surviving_mutants(lab: Lab) -> tuple[list[Mutant], str | None]:
         try:
             run = lab.run({mutant.path: mutant.text}, local=mutant.local)
         except OutOfTime:
-            return survivors, f"{untried}, since the time budget ran out"
+            return survivors, [*unmade, f"{untried}, since the time budget ran out"]
         if run.completed and all(run.outcome(case) == Outcome.PASSED for case in passing):
             survivors.append(mutant)
-    return survivors, None
+    return survivors, unmade
+
+
+def _learned(lab: Lab) -> tuple[list[Mutant], list[str]]:
+    mutants: list[Mutant] = []
+    unmade = set()
+    for change in lab.fix.parsed.production:
+        if lab.mutator and len(mutants) < lab.build.settings.mutants:
+            lab.announce(f"Making learned mutants of {change.member.qualified_name}")
+            lab.build.processes.check()
+            try:
+                mutants += learned_mutants(
+                    change, lab.fix.checkout.read(change.file.path) or b"", lab.mutator
+                )
+            except RealfixError as error:
+                unmade.add(f"learned mutants, since {error}")
+    return mutants, sorted(unmade)
 
 
 def _survivor(mutant: Mutant, text: str) -> Finding:

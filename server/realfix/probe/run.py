@@ -11,6 +11,7 @@ from realfix.probe.coverage import is_code_switched_off
 from realfix.probe.detection import detect_build
 from realfix.probe.fix import Fix
 from realfix.probe.lab import Lab
+from realfix.probe.learned import Mutator
 from realfix.probe.pinning import do_tests_pin_it
 from realfix.probe.places import Places
 from realfix.probe.processes import Monitor, OutOfTime, Processes
@@ -46,13 +47,17 @@ class Observations:
 
 
 def probe(
-    change: Change, settings: ProbeSettings, monitor: Monitor, buffers: Mapping[str, str] | None = None
+    change: Change,
+    settings: ProbeSettings,
+    monitor: Monitor,
+    buffers: Mapping[str, str] | None = None,
+    mutator: Mutator | None = None,
 ) -> Observations:
     """Probes what is staged or, given `buffers`, the saved files with those texts over them.
 
     This runs the project's code, and raises `Cancelled` once the monitor says so.
     """
-    with opened_lab(change, settings, monitor, buffers) as lab:
+    with opened_lab(change, settings, monitor, buffers, mutator) as lab:
         if not lab:
             return Observations()
         fix = lab.fix
@@ -72,6 +77,7 @@ def opened_lab(
     settings: ProbeSettings,
     monitor: Monitor,
     buffers: Mapping[str, str] | None,
+    mutator: Mutator | None = None,
     also: str | None = None,
 ) -> Iterator[Lab | None]:
     """A copy of the project, unless nothing in it has changed. The file `also` counts as changed."""
@@ -93,7 +99,7 @@ def opened_lab(
             return
         build, elsewhere = detect_build(fix, processes, settings, also)
         fix.leave_out(elsewhere)
-        yield Lab(fix, build, monitor)
+        yield Lab(fix, build, monitor, mutator)
 
 
 def _investigate(lab: Lab, places: Places) -> list[Finding | Skipped]:

@@ -18,6 +18,7 @@ _KEYS: dict[str, tuple[type, str]] = {
     "timeout": (int, "a whole number of seconds"),
     "budget": (int, "a whole number of seconds"),
     "mutants": (int, "a whole number"),
+    "learned": (bool, "true or false"),
 }
 
 
@@ -28,6 +29,7 @@ class ProbeSettings:
     timeout: int = 300
     budget: int = 600
     mutants: int = 30
+    learned: bool = False
     all_tests: bool = False
     coverage: bool = True
     online: bool = False

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from realfix.changes.change import Change
+from realfix.changes.splicing import Unwritable, spliced, with_member
 from realfix.members import parse_file
 from realfix.report import RISK_RULE, Finding, Report
 from realfix.rules import FAKES
 from realfix.suggest.imports import with_imports
 from realfix.suggest.proposing import Kind, Proposal, Request
-from realfix.suggest.splicing import Unwritable, spliced
 from realfix.suggest.spots import Spot
 from realfix_model.generate.tasks import Task, fix_task
 from realfix_model.java.canonical.forms import exact_form
@@ -19,6 +19,7 @@ from realfix_model.java.source import decode
 
 # The generator cannot tell what compiles, so a probe takes its pick from this many times as many.
 _MORE_TO_PROBE = 4
+_SPARE = 2  # for those that are left out, such as the fix that is there
 
 
 class Trial(NamedTuple):
@@ -48,8 +49,7 @@ def request_for(spot: Spot, kind: Kind, count: int, probing: bool) -> Request:
     member = spot.start_of(kind)
     task: Task = fix_task(member) if kind == "fix" else kind
     subject = spot.file.subject if kind == "assertion" else None
-    # One of them may be the fix that is there.
-    wanted = count * _MORE_TO_PROBE if probing else count + (member is not spot.member)
+    wanted = count * _MORE_TO_PROBE if probing else count + _SPARE
     return Request(kind, task, member.source.text, member.start, subject and subject.source.text, wanted)
 
 
@@ -72,17 +72,31 @@ def best(candidates: Iterable[Candidate], count: int) -> list[Candidate]:
 
 
 def _written(spot: Spot, kind: Kind, proposal: Proposal) -> Candidate | None:
-    before, text = spot.file.java, spot.with_member(proposal.text)
+    before, text = spot.file.java, with_member(spot.member, proposal.text)
     after = parse_file(text)
     if (len(after.members), len(after.broken)) != (len(before.members), len(before.broken)):
         return None
+    if kind == "mutant" and _statements(after.members[spot.place]) == _statements(spot.member):
+        return None  # no test can tell `public` from `private`
     if kind == "assertion":
+        if _ends_with_a_repeat(after.members[spot.place]):
+            return None
         text = with_imports(text, after.members[spot.place], before)
     try:
         data = spliced(spot.file.data, text)
     except Unwritable:
         return None
     return Candidate(parse_file(decode(data)).members[spot.place], data, proposal.probability)
+
+
+def _ends_with_a_repeat(test: Member) -> bool:
+    last = _statements(test)[-2:]
+    return len(set(last)) < len(last)
+
+
+def _statements(member: Member) -> list[int]:
+    body = member.tree.child("body")
+    return [statement.hash for statement in body.children] if body else []
 
 
 def _assessed(spot: Spot, candidate: Candidate, assess: Callable[[Change], Report]) -> Candidate:

@@ -98,11 +98,6 @@ class Spot:
     def start_of(self, kind: Kind) -> Member:
         return self.buggy if kind == "fix" else self.member
 
-    def with_member(self, text: str) -> str:
-        """The file's decoded text, with this in the member's place."""
-        source = self.member.source
-        return source.between(0, self.member.start) + text + source.between(self.member.end, len(source.data))
-
     def change_to(self, text: str) -> Change:
         """The change with this as the file's text. In it, the member starts from its `buggy` version."""
         path, changed, change = self.file.path, self.file.changed, self.file.change

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from realfix.changes.change import Change
+from realfix.changes.splicing import Unwritable, spliced
 from realfix.formats.text import counted
 from realfix.probe.lab import Lab
 from realfix.probe.mutants import Mutant
@@ -17,7 +18,6 @@ from realfix.probe.run import opened_lab
 from realfix.probe.settings import ProbeSettings
 from realfix.suggest.candidates import Candidate, Trial
 from realfix.suggest.proposing import Kind
-from realfix.suggest.splicing import Unwritable, spliced
 from realfix.suggest.spots import Spot
 from realfix_model.errors import RealfixError
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from realfix.changes.buffers import UNDECODED
 from realfix.changes.lines import differences, lines_of
+from realfix_model.java.members import Member
 
 _BOM = "\ufeff"
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
@@ -14,6 +15,12 @@ _BOUNDARY = re.compile(r"([\"'\r\n]|//|/\*)")
 
 class Unwritable(Exception):
     """The text has letters that were lost in decoding, and that the file does not spell anywhere near."""
+
+
+def with_member(member: Member, text: str) -> str:
+    """The decoded text of a member's file, with this in the member's place."""
+    source = member.source
+    return source.between(0, member.start) + text + source.between(member.end, len(source.data))
 
 
 def spliced(data: bytes, text: str) -> bytes:
