@@ -82,6 +82,8 @@ class Window:
         self.warnings = page.locator(".squiggly-warning")
         self.notifications = page.locator(".notification-toast")
         self.fixes = page.get_by_role("tree", name="Fixes by Risk").get_by_role("treeitem")
+        self.choices = page.locator(".quick-input-list .monaco-list-row")
+        self.preview = page.locator(".monaco-diff-editor .editor.modified .lines-content > .view-lines")
         self.report = page.frame_locator("iframe.webview").frame_locator("#active-frame").locator("body")
 
     def command(self, title):
@@ -116,7 +118,7 @@ class Window:
     def _pick(self, typed, shown):
         self.page.locator(".command-center-center").click()
         self.page.locator(".quick-input-box input").fill(typed)
-        self.page.locator(".quick-input-list .monaco-list-row", has_text=shown).first.click()
+        self.choices.filter(has_text=shown).first.click()
 
 
 def _code_server():

@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import probe_projects as maven
+from generators import with_hit_rate
 from lsp_client import FAKE, FAKE_LINE
 from programs import require
 from repos import BASKET, FIXED
@@ -27,7 +28,8 @@ def path_with(*folders):
     return os.pathsep.join([*map(str, folders), os.environ["PATH"]])
 
 
-def test_a_fake_is_typed_marked_explained_and_reverted(shop, tmp_path, extensions):
+def test_a_fake_is_typed_marked_replaced_explained_and_reverted(shop, tmp_path, extensions, monkeypatch):
+    monkeypatch.setenv("REALFIX_GENERATOR", str(with_hit_rate(tmp_path / "generator", 0.5)))
     with vscode(shop.root, tmp_path / "home", extensions, path_with(SCRIPTS)) as window:
         expect(window.status).to_contain_text("no changes")
         window.open("Basket.java")
@@ -36,6 +38,23 @@ def test_a_fake_is_typed_marked_explained_and_reverted(shop, tmp_path, extension
         expect(window.warnings).to_have_count(1)
         expect(window.lenses).to_have_text(re.compile(r"realfix: risk \d\.\d\d \(\w+\), 1 finding"))
 
+        window.act("Suggest another fix")
+        expect(window.page.get_by_placeholder("in 50% of held-out cases")).to_be_visible()
+        window.choices.last.click()
+        window.notifications.get_by_role("button", name="Show the Others").click()
+        window.choices.first.click()
+        expect(window.page.get_by_role("tab", name="Suggestion 1 of")).to_be_visible()
+        expect(window.preview).to_contain_text("isEmpty")
+        expect(window.preview).not_to_contain_text(MARKUP)
+        expect(window.code).to_contain_text(MARKUP)
+        window.page.get_by_role("button", name="Apply This Suggestion").click()
+        expect(window.preview).to_be_hidden()
+        expect(window.code).not_to_contain_text(MARKUP)
+        window.page.keyboard.press("Control+z")
+        expect(window.code).to_contain_text(MARKUP)
+        expect(window.warnings).to_have_count(1)
+
+        window.go_to(FAKE_LINE, 12)
         window.act("Assess this fix")
         expect(window.report.locator("h1")).to_have_text("Basket.total")
         expect(window.report.locator(".risk")).to_have_text(re.compile(r"Risk \d\.\d\d"))
@@ -59,6 +78,10 @@ def test_a_fake_is_typed_marked_explained_and_reverted(shop, tmp_path, extension
         window.command("realfix: Assess the Diff or Method on the Clipboard")
         expect(window.report.locator("h1")).to_have_text("Copied code")
         expect(window.report.locator(".after")).to_contain_text("return true;")
+
+        window.copy("public boolean isEmpty(int[] prices) { return (prices.length == 0); }")
+        window.command("realfix: Assess the Diff or Method on the Clipboard")
+        expect(window.report).to_contain_text("only spelled another way")
 
 
 def test_a_staged_fake_is_assessed_and_accepted_in_an_untrusted_workspace(shop, tmp_path, extensions):

@@ -4,7 +4,7 @@ local function await(condition)
 end
 
 local function choose(title)
-  vim.api.nvim_win_set_cursor(0, { 6, 0 })
+  vim.api.nvim_win_set_cursor(0, { 4, 0 })
   vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.title == title end })
 end
 
@@ -26,7 +26,20 @@ seen.lens = vim.lsp.codelens.get({ bufnr = 0 })[1].lens.command.title
 
 choose("Assess this fix")
 await(function() return seen.message ~= nil end)
+seen.questions = {}
+local function answer(question) -- the first of each list: a suggestion, then Apply
+  table.insert(seen.questions, question)
+  return 1
+end
+vim.ui.select = function(items, options, on_choice) on_choice(items[answer(options.prompt)]) end
+vim.fn.inputlist = function(lines) return answer(lines[1]) end
+local before = vim.b.changedtick
+choose("Suggest another fix")
+await(function() return vim.b.changedtick ~= before end)
+seen.suggested = table.concat(vim.api.nvim_buf_get_lines(0, 0, -1, true), "\n")
+
+before = vim.b.changedtick
 choose("Revert this method to HEAD")
-await(function() return #vim.diagnostic.get(0) == 0 end)
+await(function() return vim.b.changedtick ~= before and #vim.diagnostic.get(0) == 0 end)
 vim.cmd("silent write")
 io.write(vim.json.encode(seen))

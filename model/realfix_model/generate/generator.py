@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from realfix_model.generate.assertions import asserting_methods, context_of
+from realfix_model.generate.card import BEAMS_FOR_A_SUGGESTION
 from realfix_model.generate.folder import load
 from realfix_model.generate.language import Language, Question
 from realfix_model.generate.layout import rewritten
@@ -14,9 +15,6 @@ from realfix_model.generate.tasks import MOST_TOKENS_IN_A_TEST, fix_task, short_
 from realfix_model.generate.tokens import member_tokens, text_tokens
 from realfix_model.java.members import JavaFile, Member
 from realfix_model.java.snippets import parse_member
-
-# Some beams repeat another, or do not parse.
-_BEAMS_FOR_A_SUGGESTION = 3
 
 
 class Suggestion(NamedTuple):
@@ -59,7 +57,7 @@ class Generator:
         old = [token.text for token in question.tokens]
         names = set(re.findall(r"[\w$]+", member.source.text))
         seen = {tuple(old)}
-        for output, probability in self._network.search([input], _BEAMS_FOR_A_SUGGESTION * count)[0]:
+        for output, probability in self._network.search([input], BEAMS_FOR_A_SUGGESTION * count)[0]:
             restored = [abstraction.restore(language.words[n]) for n in language.answer(input, output) or ()]
             texts = tuple(filter(None, restored))
             if not texts or len(texts) < len(restored) or texts in seen:
