@@ -1,7 +1,7 @@
 """The thesis's tables: exact match before and after the contrastive pass, and the schedules compared."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from realfix_model.generate.card import Config
 from realfix_model.generate.learning.build import SCHEDULE
 from realfix_model.generate.learning.data import Data
 from realfix_model.generate.learning.examples import Example
-from realfix_model.generate.learning.fit import after_the_pass, fit
+from realfix_model.generate.learning.fit import after_the_pass, fit, weights_of
 from realfix_model.generate.learning.hits import hits
 from realfix_model.generate.network import PointingT5
 from realfix_model.generate.tasks import TASKS, Task
@@ -41,10 +41,17 @@ class Lab:
     progress: Progress
 
     def trained(self, tasks: Sequence[Task]) -> PointingT5:
-        return fit(self.data.of(tasks)[0], self.data.language, self.config, self.device, self.progress)
+        return fit(
+            self.data.of(tasks)[0], self.data.language, self._config(tasks), self.device, self.progress
+        )
 
     def passed(self, network: PointingT5, tasks: Sequence[Task], schedule: str = SCHEDULE) -> PointingT5:
-        return after_the_pass(network, *self.data.of(tasks), self.config, schedule, self.progress)
+        return after_the_pass(network, *self.data.of(tasks), self._config(tasks), schedule, self.progress)
+
+    def _config(self, tasks: Sequence[Task]) -> Config:
+        """With fewer steps for fewer tasks, so that each case is drawn as often."""
+        part, whole = (sum(weights_of(self.data.of(some)[0], self.config)) for some in (tasks, TASKS))
+        return replace(self.config, steps=max(1, round(self.config.steps * part / whole)))
 
     def measured(self, network: PointingT5, tests: Sequence[Example]) -> Hits:
         """The tests are shuffled, so their head is a seeded sample."""

@@ -14,23 +14,24 @@ CARD = "card.json"
 WEIGHTS = "generator.safetensors"
 
 LEAST_HIT_RATE = 0.15
+# Some beams repeat another, or do not parse.
+BEAMS_FOR_A_SUGGESTION = 3
 
 
 @dataclass(frozen=True)
 class Config:
     """The network's sizes, and how it is trained."""
 
-    size: int = 256
+    size: int = 128
     heads: int = 4
     encoder_layers: int = 5
     decoder_layers: int = 2
     dropout: float = 0.1
-    batch_size: int = 64
-    learning_rate: float = 0.02  # beside the scale of each weight
-    steps: int = 4000
-    pass_share: float = 0.1  # the contrastive pass's steps, beside those
-    published_weight: float = 3.0  # how often a published pair is drawn, beside a mined fix
-    other_edit_weight: float = 1.0
+    batch_size: int = 256
+    learning_rate: float = 0.04  # beside the scale of each weight
+    steps: int = 600
+    pass_share: float = 0.2  # the contrastive pass's steps, beside those
+    published_weight: float = 3.0  # how often a published pair is drawn, beside a mined one
     seed: int = 0
 
 

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
+from safetensors.torch import save as serialised
 
 from realfix_model.errors import RealfixError
 from realfix_model.generate.card import SHIPPED, WEIGHTS, Card
@@ -12,9 +13,8 @@ from realfix_model.generate.network import PointingT5
 
 def save(folder: Path, card: Card, network: PointingT5) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    save_file(
-        {name: value.detach().half().cpu() for name, value in network.named_parameters()}, folder / WEIGHTS
-    )
+    weights = {name: value.detach().half().cpu() for name, value in network.named_parameters()}
+    (folder / WEIGHTS).write_bytes(serialised(weights))
     card.write(folder)
 
 
@@ -28,4 +28,4 @@ def load(folder: Path | None, device: str) -> tuple[Card, PointingT5]:
             parameter.data.copy_(weights[name])
     except (SafetensorError, KeyError, RuntimeError, FileNotFoundError) as error:
         raise RealfixError(f"{path} is missing, damaged or another generator's: {error}") from error
-    return card, network.to(device).eval()  # type: ignore[arg-type, no-untyped-call]
+    return card, network.to(device).eval()

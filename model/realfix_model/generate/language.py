@@ -71,7 +71,11 @@ class Language:
                 return None
         if not edits or len(edits[-1][0]) < 2:
             return None
-        return replaced(input[1 : input.index(END)], ((start, end, new) for (start, end), new in edits))
+        return replaced(member_of(input), ((start, end, new) for (start, end), new in edits))
+
+
+def member_of(input: Sequence[int]) -> Sequence[int]:
+    return input[1 : input.index(END)]
 
 
 def _runs(question: Question) -> list[Sequence[Token]]:

@@ -43,13 +43,13 @@ class PointingT5(T5ForConditionalGeneration):
         # T5 knows order only through these biases. Each head starts out looking near, to one side.
         for stack in (self.encoder, self.decoder):
             bias = stack.get_parameter("block.0.layer.0.SelfAttention.relative_attention_bias.weight")
-            bias.data = _near_first(*bias.shape, both_ways=stack is self.encoder)
+            bias.data = _near_first(len(bias), config.heads, both_ways=stack is self.encoder)
 
     def read(self, inputs: Tensor) -> Tensor:
         states: Tensor = self.encoder(input_ids=inputs, attention_mask=inputs != PAD).last_hidden_state
         return states  # [batch, input, size]
 
-    def forward(  # type: ignore[override]
+    def forward(
         self,
         encoder_outputs: Sequence[Tensor],
         attention_mask: Tensor,

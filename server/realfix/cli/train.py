@@ -3,12 +3,14 @@ from functools import partial
 from pathlib import Path
 
 from realfix.changes.repository import Repository
+from realfix.cli.generator_data import add_generator_options, generator_data
 from realfix.cli.options import whole_number
 from realfix.cli.terminal import show_progress
 from realfix.cli.training_data import add_training_options, everyday_commits, training_device
 from realfix.verdicts import verdicts_file
 from realfix_model.cache.manifest import FLOAT_WEIGHTS, SHIPPED, Config, Manifest
 from realfix_model.errors import RealfixError
+from realfix_model.generate import card
 from realfix_model.model import input_of
 from realfix_model.records import Record, read_records
 from realfix_model.training.examples import examples_of, suggested_fixes
@@ -28,19 +30,39 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--model", metavar="FOLDER", help="the model to fine-tune (default: the shipped one)")
     parser.add_argument("--seed", type=whole_number, default=0)
+    parser.add_argument("--generator", action="store_true", help="train the generator, from a corpus folder")
     add_training_options(parser)
+    add_generator_options(parser)
 
 
 def run(options: Namespace) -> int:
     device = training_device(options)
     out: Path = options.out
-    if out.exists() and any(out.iterdir()) and not (out / FLOAT_WEIGHTS).exists():
+    weights = card.WEIGHTS if options.generator else FLOAT_WEIGHTS
+    if out.exists() and any(out.iterdir()) and not (out / weights).exists():
         raise RealfixError(f"{out} holds other files, and is no model folder; choose another with --out")
     from_corpus = len(options.sources) == 1 and options.sources[0].is_dir()
+    if options.generator:
+        if not from_corpus:
+            raise RealfixError("--generator needs one corpus folder")
+        return _train_generator(options, device)
+    if options.mined or options.held_out:
+        raise RealfixError("--mined and --held-out are for --generator")
     manifest = _train(options, device) if from_corpus else _tune(options, device)
     for name, value in (manifest.data | manifest.figures).items():
         print(f"{name.replace('_', ' ')}: {value}")
     print(f"Select it with `--model {out}`, REALFIX_MODEL, or the editor's model setting.")
+    return 0
+
+
+def _train_generator(options: Namespace, device: str) -> int:
+    data = generator_data(options.sources[0], options)
+    from realfix_model.generate.learning.build import build
+
+    config = card.Config(seed=options.seed, steps=options.steps or card.Config.steps)
+    for task, share in build(data, options.out, config, device, show_progress).hit_rates.items():
+        print(f"{task}: one of five suggestions is right for {share:.1%} of the held-out cases")
+    print(f"Select it with `realfix suggest --generator {options.out}`, or REALFIX_GENERATOR.")
     return 0
 
 

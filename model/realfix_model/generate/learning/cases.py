@@ -19,7 +19,7 @@ class Case(NamedTuple):
     after: str
     source: str  # a project, or PUBLISHED
     context: Sequence[str] = ()
-    is_fix: bool = True  # an edit whose commit does not say so still shows how code changes
+    is_fix: bool = True  # other edits are learned from too, but are neither reversed nor tested on
 
 
 def published_cases(corpus: Path, split: str) -> list[Case]:

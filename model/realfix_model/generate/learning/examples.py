@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from realfix_model.generate.abstraction import Abstraction
 from realfix_model.generate.edits import edits_between, replaced
-from realfix_model.generate.language import END, RESERVED, UNKNOWN, Language, Question
+from realfix_model.generate.language import RESERVED, Language, Question, member_of
 from realfix_model.generate.learning.cases import PUBLISHED, Case
 from realfix_model.generate.tasks import MOST_TOKENS_IN_A_TEST
 from realfix_model.generate.tokens import Token, text_tokens
@@ -81,23 +81,13 @@ def _rewritten_alike(before: list[Token], after: list[Token], variant: list[Toke
 
 def learnable(examples: Iterable[Example], tests: Iterable[Example]) -> list[Example]:
     """Each once, and none that starts from a method that a test starts from or ends with."""
-    taken = {_shape(numbers) for test in tests for numbers in (_member(test), test.answer)}
+    taken = {_shape(numbers) for test in tests for numbers in (member_of(test.input), test.answer)}
     distinct = {
         (*example.input, *example.output): example
         for example in examples
-        if example.output and _shape(_member(example)) not in taken
+        if example.output and _shape(member_of(example.input)) not in taken
     }
     return list(distinct.values())
-
-
-def is_right(example: Example, output: Sequence[int], language: Language) -> bool:
-    """An answer that the network has no words for, or that changes nothing, is never met."""
-    is_possible = UNKNOWN not in example.answer and example.answer != _member(example)
-    return is_possible and language.answer(example.input, output) == example.answer
-
-
-def _member(example: Example) -> list[int]:
-    return example.input[1 : example.input.index(END)]
 
 
 def _shape(numbers: Sequence[int]) -> tuple[int, ...]:

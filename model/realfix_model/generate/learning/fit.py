@@ -11,13 +11,14 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from realfix_model.errors import RealfixError
 from realfix_model.generate.card import Config
 from realfix_model.generate.language import PAD, Language
 from realfix_model.generate.learning.cases import PUBLISHED
 from realfix_model.generate.learning.examples import Example
 from realfix_model.generate.network import PointingT5, padded, precision
 from realfix_model.progress import Progress
-from realfix_model.training.contrastive import Outcome, contrastive_pass, warm_then_cool
+from realfix_model.training.contrastive import EACH_EPOCH, Outcome, contrastive_pass, warm_then_cool
 
 _BATCHES_SORTED_TOGETHER = 16
 _PASS_EPOCHS = 4
@@ -28,9 +29,11 @@ def fit(
     examples: Sequence[Example], language: Language, config: Config, device: str, progress: Progress
 ) -> PointingT5:
     """Trains for a fixed number of steps, so that no held-out data chooses an epoch."""
+    if not examples:
+        raise RealfixError("a task has no cases to learn from; `--mined` adds some")
     torch.manual_seed(config.seed)
     network = PointingT5(config, len(language.words))
-    network.to(device).train()  # type: ignore[arg-type]
+    network.to(device).train()
     optimiser = torch.optim.AdamW(_groups(network, config.learning_rate), betas=(0.9, 0.98), fused=True)
     rates = warm_then_cool(optimiser, config.steps)
     batches = _batches(examples, config, config.batch_size)
@@ -67,6 +70,8 @@ def after_the_pass(
         return Outcome(*_work(network, pairs), groups.repeat(2))
 
     held_out = [(example.input, example.output) for example in validation[:_VALIDATION_CASES]]
+    if schedule == EACH_EPOCH and not held_out:
+        raise RealfixError("there are too few cases to hold any out for stopping early")
     contrastive_pass(
         network,
         next_batch,
@@ -79,6 +84,10 @@ def after_the_pass(
         progress=progress,
     )
     return network
+
+
+def weights_of(examples: Sequence[Example], config: Config) -> list[float]:
+    return [config.published_weight if example.case.source == PUBLISHED else 1 for example in examples]
 
 
 def _groups(network: PointingT5, rate: float) -> list[dict[str, Any]]:
@@ -105,15 +114,7 @@ def _work(network: PointingT5, pairs: Sequence[tuple[list[int], list[int]]]) -> 
 def _batches(examples: Sequence[Example], config: Config, size: int) -> Iterator[list[Example]]:
     """Endless, and each of inputs of like length, since padding costs as much as words."""
     draw = random.Random(config.seed)
-    weights = (
-        config.published_weight
-        if case.source == PUBLISHED
-        else 1
-        if case.is_fix
-        else config.other_edit_weight
-        for case, *_ in examples
-    )
-    chances = list(accumulate(weights))
+    chances = list(accumulate(weights_of(examples, config)))
     while True:
         drawn = draw.choices(examples, cum_weights=chances, k=size * _BATCHES_SORTED_TOGETHER)
         drawn.sort(key=lambda example: len(example.input))

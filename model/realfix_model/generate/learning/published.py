@@ -6,11 +6,11 @@ They were printed by a tool, which qualifies each type and brackets each field a
 import json
 import lzma
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 import tree_sitter
 
+from realfix_model.errors import RealfixError
 from realfix_model.generate.tasks import Task
 from realfix_model.java.tree import parse
 
@@ -34,10 +34,13 @@ _LEVELS = {
 _BRACKETS_ITS_CONDITION = re.compile(r"(if|while|do|synchronized)_statement|switch_expression")
 
 
-def published_pairs(corpus: Path, task: Task, split: str) -> Iterator[tuple[str, str]]:
-    with lzma.open(corpus / "bug-fix" / f"{task}-{split}.jsonl.xz", "rt", encoding="utf-8") as lines:
-        for pair in map(json.loads, lines):
-            yield respelled(pair["input"]), respelled(pair["target"])
+def published_pairs(corpus: Path, task: Task, split: str) -> list[tuple[str, str]]:
+    path = corpus / "bug-fix" / f"{task}-{split}.jsonl.xz"
+    try:
+        pairs = [json.loads(line) for line in lzma.decompress(path.read_bytes()).splitlines()]
+        return [(respelled(pair["input"]), respelled(pair["target"])) for pair in pairs]
+    except (lzma.LZMAError, ValueError, KeyError, TypeError) as error:
+        raise RealfixError(f"{path} is not a whole file of `input` and `target` pairs: {error}") from error
 
 
 def respelled(text: str) -> str:
