@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -39,7 +39,7 @@ def workers(
     sys.setswitchinterval(_SECONDS_A_TURN)
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start, (make_worker,))
     try:
-        yield partial(pool.submit, _do)
+        yield lambda jobs: pool.submit(_do, jobs)
     finally:
         pool.shutdown(cancel_futures=True)
 
