@@ -96,7 +96,7 @@ def test_mining_finds_edits_and_last_assertions(mined, repo):
 
 
 def test_a_generator_learns_a_fix_and_makes_it_in_real_java(corpus, tmp_path):
-    card = build(read_data(corpus, [], []), tmp_path, TINY(steps=250), "cpu", silent)
+    card = build(read_data(corpus, [], []), tmp_path, TINY(steps=250), True, "cpu", silent)
     assert card.hit_rates["small"] >= 0.8
     assert not card.is_worth_offering("assertion")
     text = "void step(int at) {\n    at++;  // on\n    if (at <= last) return;\n    last = 0;\n}"
@@ -104,14 +104,25 @@ def test_a_generator_learns_a_fix_and_makes_it_in_real_java(corpus, tmp_path):
 
 
 def test_the_command_trains_a_generator_and_keeps_held_out_projects_out(corpus, mined, tmp_path):
-    command = [*REALFIX, "train", corpus, "--generator", "--steps=1", "--mined", mined, "--out", "made"]
+    command = [
+        *REALFIX,
+        "train",
+        corpus,
+        "--generator",
+        "--steps=1",
+        "--width=32",
+        "--mined",
+        mined,
+        "--out",
+        "made",
+    ]
     assert "both in --mined and in --held-out" in run([*command, "--held-out", mined], tmp_path).stderr
     assert "small: one of five" in run(command, tmp_path, check=True).stdout
     assert Card.read(tmp_path / "made").data["projects"] == 1
 
 
 def test_evaluate_gives_the_tables_of_the_thesis(corpus, monkeypatch, capsys):
-    monkeypatch.setattr("realfix_model.generate.card.Config", TINY)
+    monkeypatch.setattr(evaluate, "generator_config", lambda options: TINY(steps=options.steps))
     monkeypatch.setattr("realfix_model.evaluation.generator.BEAMS", (1, 5))
     parser = ArgumentParser()
     evaluate.add_arguments(parser)

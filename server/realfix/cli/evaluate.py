@@ -4,11 +4,10 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from realfix.cli.generator_data import add_generator_options, generator_data
+from realfix.cli.generator_data import add_generator_options, generator_config, generator_data
 from realfix.cli.terminal import show_progress
 from realfix.cli.training_data import add_training_options, everyday_commits, training_device
 from realfix_model.cache.manifest import Config
-from realfix_model.generate import card
 from realfix_model.model import input_of
 
 # Large is first, so that the memory it reports is its own.
@@ -54,6 +53,6 @@ def _generator_sections(names: list[str], options: Namespace, device: str) -> It
     data = generator_data(options.corpus, options)
     from realfix_model.evaluation import generator
 
-    lab = generator.Lab(data, card.Config(steps=options.steps or card.Config.steps), device, show_progress)
+    lab = generator.Lab(data, generator_config(options), device, show_progress)
     for name in names:
         yield from generator.schedules(lab) if name == "schedules" else generator.tasks(lab)

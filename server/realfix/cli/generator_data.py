@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from realfix.cli.parallel import map_in_order
 from realfix.cli.terminal import show_progress
 from realfix.suggest.proposing import require_extra
+from realfix_model.generate.card import Config
 
 if TYPE_CHECKING:
     from realfix_model.generate.learning.cases import Case
@@ -22,6 +23,14 @@ def add_generator_options(parser: ArgumentParser) -> None:
     for flag, use in (("--mined", "to learn from"), ("--held-out", "of other projects, to test on")):
         text = f"for the generator: files from `realfix mine`, {use}"
         parser.add_argument(flag, type=Path, nargs="+", default=[], metavar="FILE", help=text)
+    parser.add_argument(
+        "--width", type=int, choices=(32, 64, 128, 256), default=Config.size, help="of the generator's layers"
+    )
+
+
+def generator_config(options: Namespace, seed: int = 0) -> Config:
+    rate = Config.learning_rate * min(1, Config.size / options.width)
+    return Config(size=options.width, learning_rate=rate, steps=options.steps or Config.steps, seed=seed)
 
 
 def generator_data(corpus: Path, options: Namespace) -> Data:

@@ -3,7 +3,7 @@ from functools import partial
 from pathlib import Path
 
 from realfix.changes.repository import Repository
-from realfix.cli.generator_data import add_generator_options, generator_data
+from realfix.cli.generator_data import add_generator_options, generator_config, generator_data
 from realfix.cli.options import whole_number
 from realfix.cli.terminal import show_progress
 from realfix.cli.training_data import add_training_options, everyday_commits, training_device
@@ -31,6 +31,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--model", metavar="FOLDER", help="the model to fine-tune (default: the shipped one)")
     parser.add_argument("--seed", type=whole_number, default=0)
     parser.add_argument("--generator", action="store_true", help="train the generator, from a corpus folder")
+    parser.add_argument(
+        "--contrastive", action="store_true", help="end the generator's training with that pass"
+    )
     add_training_options(parser)
     add_generator_options(parser)
 
@@ -46,8 +49,8 @@ def run(options: Namespace) -> int:
         if not from_corpus:
             raise RealfixError("--generator needs one corpus folder")
         return _train_generator(options, device)
-    if options.mined or options.held_out:
-        raise RealfixError("--mined and --held-out are for --generator")
+    if options.mined or options.held_out or options.contrastive:
+        raise RealfixError("--mined, --held-out and --contrastive are for --generator")
     manifest = _train(options, device) if from_corpus else _tune(options, device)
     for name, value in (manifest.data | manifest.figures).items():
         print(f"{name.replace('_', ' ')}: {value}")
@@ -59,8 +62,10 @@ def _train_generator(options: Namespace, device: str) -> int:
     data = generator_data(options.sources[0], options)
     from realfix_model.generate.learning.build import build
 
-    config = card.Config(seed=options.seed, steps=options.steps or card.Config.steps)
-    for task, share in build(data, options.out, config, device, show_progress).hit_rates.items():
+    config = generator_config(options, options.seed)
+    for task, share in build(
+        data, options.out, config, options.contrastive, device, show_progress
+    ).hit_rates.items():
         print(f"{task}: one of five suggestions is right for {share:.1%} of the held-out cases")
     print(f"Select it with `realfix suggest --generator {options.out}`, or REALFIX_GENERATOR.")
     return 0

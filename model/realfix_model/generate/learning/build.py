@@ -16,9 +16,10 @@ SCHEDULE = "fibonacci"
 _MOST_TESTS = {"cpu": 1000, "cuda": None}
 
 
-def build(data: Data, out: Path, config: Config, device: str, progress: Progress) -> Card:
+def build(data: Data, out: Path, config: Config, with_pass: bool, device: str, progress: Progress) -> Card:
     network = fit(data.training, data.language, config, device, progress)
-    network = after_the_pass(network, data.training, data.validation, config, SCHEDULE, progress)
+    if with_pass:
+        network = after_the_pass(network, data.training, data.validation, config, SCHEDULE, progress)
     return publish(network, data, out, config, progress)
 
 
