@@ -66,9 +66,12 @@ class Proposer:
 
     @cached_property
     def _generator(self) -> Generator:
+        import torch
+
         from realfix_model.cache.runtime import require_gpu
         from realfix_model.generate.generator import Generator
 
+        torch.set_num_threads(1)  # a search's steps are small, and on a busy machine threads mostly wait
         if self.device == "cuda":
             require_gpu()
         return Generator.load(self._path, "cuda" if self.device == "cuda" else "cpu")
