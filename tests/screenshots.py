@@ -37,6 +37,17 @@ def main(scratch):
             window.page.wait_for_timeout(2000)  # for the animations
             window.page.mouse.move(0, 0)
             window.page.screenshot(path=IMAGES / f"editor-{name}.png")
+    size = {"width": 1200, "height": 560}
+    with vscode(shop.root, scratch / "suggestion", extensions, path, viewport=size) as window:
+        window.open("Basket.java")
+        window.go_to(14, 12)
+        window.act("Suggest another fix")
+        expect(window.page.get_by_placeholder("Guesses")).to_be_visible()
+        window.choices.first.click()
+        window.command("View: Toggle Primary Side Bar Visibility")
+        window.page.get_by_role("button", name="Show the Other Suggestions").click()
+        window.page.wait_for_timeout(2000)
+        window.page.screenshot(path=IMAGES / "editor-suggestion.png")
 
 
 if __name__ == "__main__":
