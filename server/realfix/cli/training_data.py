@@ -69,7 +69,6 @@ def _mined(path: Path, limit: int, read: Reader) -> Iterator[Example]:
             parsed = parse_change(change, silent)
             tests = failing_tests(change, parsed)
             if members := [
-                read(member.diff, context=Context(member.member.owner, tests))
-                for member in parsed.production
+                read(member.diff, context=Context(member.member.owner, tests)) for member in parsed.production
             ]:
                 yield Example(members, {"id": commit.sha})

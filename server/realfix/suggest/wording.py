@@ -25,7 +25,9 @@ def record(kind: Kind, hit_rate: float | None) -> str:
     """How often a suggestion is right."""
     if hit_rate is None:
         return "Guesses: how often this generator is right has not been measured."
-    return f"Guesses: in {hit_rate:.0%} of held-out cases, one of five was {_RIGHT[kind]}."
+    # Those cases are from a benchmark, and everyday fixes are harder.
+    caution = "" if kind == "assertion" else " Expect less on your code."
+    return f"Guesses: in {hit_rate:.0%} of held-out cases, one of five was {_RIGHT[kind]}.{caution}"
 
 
 def nothing(probed: bool) -> str:
