@@ -49,8 +49,9 @@ def request_for(spot: Spot, kind: Kind, count: int, probing: bool) -> Request:
     member = spot.start_of(kind)
     task: Task = fix_task(member) if kind == "fix" else kind
     subject = spot.file.subject if kind == "assertion" else None
+    subject_text = subject.source.text if subject else None
     wanted = count * _MORE_TO_PROBE if probing else count + _SPARE
-    return Request(kind, task, member.source.text, member.start, subject and subject.source.text, wanted)
+    return Request(kind, task, member.source.text, member.start, subject_text, wanted)
 
 
 def candidates_of(
