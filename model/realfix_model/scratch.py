@@ -14,3 +14,5 @@ def use_temporary_caches() -> None:
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     for name in ("TORCHINDUCTOR_CACHE_DIR", "MPLCONFIGDIR"):
         os.environ.setdefault(name, folder)
+    # Looking for the system's fonts makes fontconfig rewrite its own cache.
+    os.environ.setdefault("MPL_IGNORE_SYSTEM_FONTS", "1")
