@@ -34,7 +34,9 @@ def checkstyle(scene: Scene) -> Command:
 
 def pmd(scene: Scene, rules: str) -> Command:
     options = ["--no-cache", "--no-progress", "--no-fail-on-violation", "--no-fail-on-error"]
-    return Command([program("pmd"), "check", *options, "-R", rules, "-d", *_short_paths(scene)], scene.folder)
+    # conda-forge's start script names no interpreter.
+    words = ["bash", program("pmd"), "check", *options, "-R", rules, "-d", *_short_paths(scene)]
+    return Command(words, scene.folder)
 
 
 def semgrep(scene: Scene) -> Command:

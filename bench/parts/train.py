@@ -12,10 +12,11 @@ from timing import Command
 
 
 def measure(inputs: Inputs) -> Results:
-    clone, folder = inputs.clones("train")[0], inputs.folder()
+    clone = inputs.clones("train")[0]
+    folder = inputs.checkout(clone)
     start_up = Command([sys.executable, "-c", "import torch, sklearn.ensemble, onnx"], folder).timed()
     for commits in (300, 1_000):
-        options = ["--history", str(clone), "-n", str(commits), "--device=cpu", "--out", str(inputs.folder())]
+        options = ["--history", ".", "-n", str(commits), "--device=cpu", "--out", str(inputs.folder())]
         ours = Command([*REALFIX, "train", *options], folder, "Select it").timed()
         yield Row(
             f"{commits:,} commits of {name_of(clone)}", ours, "Importing torch and scikit-learn", start_up
