@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
-from transformers import GenerationConfig, T5Config, T5ForConditionalGeneration
+from transformers import EncoderDecoderCache, GenerationConfig, T5Config, T5ForConditionalGeneration
 from transformers.modeling_outputs import Seq2SeqLMOutput
 
 from realfix_model.generate.card import Config
@@ -102,6 +102,11 @@ class PointingT5(T5ForConditionalGeneration):
         scores = found.sequences_scores.exp().tolist() if beams > 1 else [1.0] * len(outputs)
         scored = list(zip(outputs, scores, strict=True))
         return [scored[start : start + beams] for start in range(0, len(scored), beams)]
+
+    def _reorder_cache(self, cache: EncoderDecoderCache, beams: torch.LongTensor) -> EncoderDecoderCache:
+        """`generate` calls this at each step. An input's beams all hold the same of it, so that stays put."""
+        cache.self_attention_cache.reorder_cache(beams)
+        return cache
 
 
 def _near_first(buckets: int, heads: int, both_ways: bool) -> Tensor:
