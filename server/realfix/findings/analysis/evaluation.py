@@ -165,7 +165,14 @@ class Evaluator:
         return self._field(fields[0], unit) if unit and len(fields) == 1 else None
 
     def _field(self, field: Member, unit: Unit) -> Term | None:
-        """Its value, if it keeps the one that it starts with."""
+        """A table of thousands of numbers may be named in every method, so it is worked out once."""
+        values, key = self._scope.codebase.field_values, (field, unit, self._steady, self._scope.depth)
+        if key not in values:
+            values[key] = self._lasting_value(field, unit)
+        return values[key]
+
+    def _lasting_value(self, field: Member, unit: Unit) -> Term | None:
+        """The field's value, if it keeps the one that it starts with."""
         words = keywords(field)
         fixed = "final" in words or field.tree.type == "constant_declaration"
         if self._scope.depth >= _DEEPEST_CONSTANT or not (fixed or _is_never_written(field)):

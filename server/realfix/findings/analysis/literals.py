@@ -27,6 +27,8 @@ def literal(node: Node) -> Term | None:
     kind, text = node.type, node.label
     if kind in _WORDS:
         return _WORDS[kind]
+    if not kind.endswith("_literal"):
+        return None
     if kind in ("string_literal", "character_literal"):
         inner = text[4:-3] if text.startswith('"""') else text[1:-1]
         value = re.sub(r"(?s)\\(u+[0-9a-fA-F]{4}|.)", _unescape, inner) if "\\" in inner else inner

@@ -72,7 +72,7 @@ def verdict(old: Predicate, new: Predicate) -> Verdict | None:
 
 
 def is_part_of(part: Term, whole: Term) -> bool:
-    return part != whole and not whole.is_constant and whole in part.walk()
+    return part.size > whole.size and not whole.is_constant and part.holds(whole)
 
 
 def _of_same_subject(old: Predicate, new: Predicate) -> Verdict | None:

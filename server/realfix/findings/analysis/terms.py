@@ -32,15 +32,23 @@ class Term:
     - op: the operator `name`; new and class: the type `name`; list; lambda; opaque: known by its hash alone
     """
 
-    __slots__ = ("height", "key", "kind", "name", "parts", "size", "type")
+    __slots__ = ("_inner", "height", "key", "kind", "name", "parts", "size", "type")
 
     def __init__(self, kind: str, name: Any = "", parts: tuple[Term, ...] = (), type: str = "") -> None:
-        self.key: int = hash((kind, repr(name), *(part.key for part in parts)))
-        self.size: int = 1 + sum(part.size for part in parts)
-        self.height: int = 1 + max((part.height for part in parts), default=0)
-        if self.height > _TALLEST or self.size > _LARGEST:
-            kind, name, parts, self.size, self.height = "opaque", "", (), 1, 1
+        keys: list[object] = [kind, repr(name)]
+        size = height = 0
+        for part in parts:
+            keys.append(part.key)
+            size += part.size
+            if part.height > height:
+                height = part.height
+        if height >= _TALLEST or size >= _LARGEST:
+            kind, name, parts, size, height = "opaque", "", (), 0, 0
+        self.key: int = hash(tuple(keys))
+        self.size: int = size + 1
+        self.height: int = height + 1
         self.kind, self.name, self.parts, self.type = kind, name, parts, type
+        self._inner: set[int] | None = None
 
     def __hash__(self) -> int:
         return self.key
@@ -56,7 +64,14 @@ class Term:
         while stack:
             term = stack.pop()
             yield term
-            stack.extend(reversed(term.parts))
+            if term.parts:
+                stack += term.parts[::-1]
+
+    def holds(self, other: Term) -> bool:
+        """Whether the other is this term or lies within it."""
+        if self._inner is None:
+            self._inner = {term.key for term in self.walk()}
+        return other.key in self._inner
 
     def is_op(self, *names: str) -> bool:
         return self.kind == "op" and self.name in names
