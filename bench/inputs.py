@@ -40,6 +40,15 @@ class Inputs:
         """In an order that depends on the seed and the purpose, and not on which other parts run."""
         return self._random(purpose).sample(self._clones, len(self._clones))
 
+    def busy_clone(self, purpose: str) -> Path:
+        """One whose newest commits are not mostly updates of dependencies and docs."""
+        for clone in self.clones(purpose):
+            newest = Git(clone).rev_list("--no-merges", f"-{_NEWEST_COMMITS}", "HEAD", "--").split()
+            of_java = Git(clone).rev_list("--no-merges", f"-{_NEWEST_COMMITS}", "HEAD", "--", "*.java")
+            if 2 * len(set(newest) & set(of_java.split())) >= _NEWEST_COMMITS:
+                return clone
+        raise CannotMeasure(f"no clone changes Java in half of its newest {_NEWEST_COMMITS} commits")
+
     def folder(self) -> Path:
         folder = self._scratch / str(len(list(self._scratch.iterdir())))
         folder.mkdir()

@@ -11,7 +11,7 @@ from inputs import Inputs, Scene
 from results import Results, Row, Target, Verdict
 from timing import Time, in_turns
 
-_PROJECTS = 3
+_PROJECTS = 10
 
 
 def measure(inputs: Inputs) -> Results:
@@ -25,7 +25,9 @@ def measure(inputs: Inputs) -> Results:
         rows = [Row(_work(scene, ours), ours, name, time) for name, time in zip(peers, times, strict=True)]
         yield from rows
         ratios.append(min(row.ratio for row in rows))
-    yield Verdict(Target.MANY_FILES, f"{min(ratios):.1f} to {max(ratios):.1f} times", min(ratios) >= 2)
+    met = sum(ratio >= 2 for ratio in ratios)
+    spread = f"{min(ratios):.1f} to {max(ratios):.1f} times; twice or more in {met} of {len(ratios)} projects"
+    yield Verdict(Target.MANY_FILES, spread, met == len(ratios))
     scene = inputs.many_files(1_000)[0]
     ours, peer = in_turns([check(scene.folder), checkstyle(scene)], 1)
     yield Row(_work(scene, ours), ours, "Checkstyle", peer)

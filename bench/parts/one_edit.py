@@ -9,7 +9,7 @@ from results import Results, Row, Target, Verdict
 from timing import in_turns
 
 _FILES = 3
-_ROUNDS = 3
+_ROUNDS = 7
 _ONE_PMD_RULE = "category/java/errorprone.xml/EmptyCatchBlock"
 
 

@@ -12,7 +12,7 @@ from timing import Command
 
 
 def measure(inputs: Inputs) -> Results:
-    clone = inputs.clones("train")[0]
+    clone = inputs.busy_clone("train")
     folder = inputs.checkout(clone)
     start_up = Command([sys.executable, "-c", "import torch, sklearn.ensemble, onnx"], folder).timed()
     for commits in (300, 1_000):
