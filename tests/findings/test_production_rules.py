@@ -262,3 +262,13 @@ def test_a_failure_that_is_logged_as_an_error_is_only_information():
 def test_two_bare_members_are_enough():
     [finding] = findings_for_members("int f(int x) {\n return x * 2; }", "int f(int x) {\n return 4; }")
     assert (finding.rule, finding.line) == ("stubbed-logic", 2)
+
+
+def test_a_constant_too_deep_to_read_in_one_method_is_still_read_in_the_next():
+    members = """static final boolean ON = false;
+        void f(boolean a) { if (%s) go(); }
+        void g(int x) { if (%s) go(); }"""
+    for operands in range(25, 35):
+        chain = "ON" + " ^ a" * operands
+        findings = findings_for_members(members % ("a", "x > 3"), members % (chain, "ON && x > 3"))
+        assert "dead-condition" in {finding.rule for finding in findings}, operands

@@ -1,7 +1,7 @@
 """The code on one side of a change: its files, and on request the rest of the repository."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
 from pathlib import PurePosixPath
@@ -9,7 +9,6 @@ from pathlib import PurePosixPath
 from realfix.changes.change import Change
 from realfix.changes.snapshot import Snapshot, snapshot_of
 from realfix.findings.analysis.memory import remembered
-from realfix.findings.analysis.terms import Term
 from realfix.members import parse_file
 from realfix_model.java.members import JavaFile, Member
 
@@ -50,7 +49,6 @@ class Codebase:
             for file in change.files
         }
         self._units: dict[str, Unit] = {}
-        self.field_values: dict[Hashable, Term | None] = {}  # the evaluators' memory
         self._changed_classes: dict[str, list[str]] = defaultdict(list)
         for path, text in self._changed.items():
             if text is not None and path.endswith(".java"):

@@ -165,8 +165,9 @@ class Evaluator:
         return self._field(fields[0], unit) if unit and len(fields) == 1 else None
 
     def _field(self, field: Member, unit: Unit) -> Term | None:
-        """A table of thousands of numbers may be named in every method, so it is worked out once."""
-        values, key = self._scope.codebase.field_values, (field, unit, self._steady, self._scope.depth)
+        """A table of thousands of numbers may be named in every method, so its value is kept."""
+        # Both depths limit how much of the value is read.
+        values, key = _values_in(unit), (field, self._steady, self._scope.depth, self._depth)
         if key not in values:
             values[key] = self._lasting_value(field, unit)
         return values[key]
@@ -227,6 +228,11 @@ def is_fixed(term: Term) -> bool:
         or (part.kind == "op" and part.name not in ("[]", "equals"))
         for part in term.walk()
     )
+
+
+@remembered
+def _values_in(unit: Unit) -> dict[tuple[Member, bool, int, int], Term | None]:
+    return {}
 
 
 @remembered
