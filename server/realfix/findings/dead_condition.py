@@ -159,7 +159,7 @@ def _judge(edit: Edit, scope: Scope, constant: _Constant) -> Iterator[Finding]:
     if _only_switches_logging(edit, scope, node, owner):
         return
     term = scope.steady_term(node)
-    if constant.needs_facts and ((value and not _always_leaves(edit, owner)) or NULL in term.walk()):
+    if constant.needs_facts and ((value and not _always_leaves(edit, owner)) or term.holds(NULL)):
         return  # a last `else if` that spells out its case, or one null check too many
     if constant.needs_facts and not value and _repeats_a_guard(owner):
         return

@@ -164,7 +164,7 @@ def _defused(before: Scope, test: Scope, comparison: Comparison) -> Iterator[Fin
                 RULE, is_self_contained(test), clause, f"{test.title} now passes when {types} is thrown."
             )
         guard = None if guard_of(was.node) else guard_of(claim.node)
-        if guard and claim.subject.kind == "call" and claim.subject in test.term(guard.children[0]).walk():
+        if guard and claim.subject.kind == "call" and test.term(guard.children[0]).holds(claim.subject):
             message = f"{test.quote(claim.node)} now runs only if its own subject passes this condition."
             yield test.finding(RULE, True, guard, message)
 
